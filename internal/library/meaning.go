@@ -1,0 +1,146 @@
+// Package library says what the symbols of controller-runtime, client-go,
+// apimachinery, cluster-api, Flux, crossplane and the standard library mean.
+// It is the only package that names them: third-party bodies are never read,
+// so that every driver sees the same thing.
+package library
+
+// Meaning is what a call does, in the words of the model.
+type Meaning uint8
+
+// Arguments are listed as the walk receives them, with the receiver first.
+const (
+	Unknown Meaning = iota
+
+	// Calls that need no modelling beyond their result.
+	Pure     // reads its arguments and keeps none
+	Log      // as Pure, and its text arguments are prose
+	NoReturn // ends the process
+	Same     // returns its first argument, for our purposes
+	Setting  // returns configuration of the process
+
+	// Object accessors.
+	GetMeta // GetName and the like
+	SetMeta
+	DeepCopy
+	DeepCopyInto
+	IsZero
+	IsDeleting
+	ObjectKey
+	ConditionHolds // (object or conditions, ...) is set or true
+	ConditionFails
+
+	// controller-runtime's client: (client, ctx, ...).
+	Get
+	List
+	Create
+	Update
+	Patch
+	Delete
+	Apply
+	SubResource
+	StatusUpdate
+	StatusPatch
+
+	// client-go's typed, generated and dynamic clients, and listers.
+	TypedGet
+	TypedList
+	TypedCreate
+	TypedUpdate
+	TypedUpdateStatus
+	TypedPatch
+	TypedDelete
+	ListerGet
+	ListerList
+
+	// Helpers that read or write.
+	CreateOrUpdate
+	CreateOrPatch
+	HelperPatch     // (helper, ctx, object)
+	EnsureFinalizer // (ctx, client, object, name) (added, error)
+	SavedAdd        // (finalizer, ctx, object): edits and writes
+	SavedRemove
+	GetOwner   // (ctx, client, meta) (owner or nil, error)
+	GetRelated // (ctx, client, ...) (object, error)
+
+	// Finalizer edits and tests.
+	AddFinalizer
+	RemoveFinalizer
+	ContainsFinalizer
+	RunFinalizers // (registry, ctx, object) (result, error)
+
+	// Patches.
+	NewPatchHelper
+	MergeFrom
+	StrategicMergeFrom
+	RawPatch
+	PatchData
+	PatchType
+	MergeDiff // (original JSON, modified JSON, ...)
+	Marshal
+	Sprintf
+
+	// Errors.
+	Errorf
+	NewError
+	NewNotFound
+	Wrap // (err, ...): nil for nil, else testable
+	Join
+	Aggregate
+	Terminal
+	IsNotFound
+	IgnoreNotFound
+	IsOtherReason
+	IgnoreOtherReason
+	ErrorIs
+
+	// Slices and comparison.
+	Equal
+	Contains
+	ContainsFunc
+	Index
+	IndexFunc
+	DeleteFunc
+	KeepFunc
+	DeleteAt
+	Without
+
+	// Control.
+	Retry // returns what its function argument returns
+	Paused
+	QueueGet
+	QueueAdd
+
+	// Wiring.
+	NewBuilder
+	For
+	Watches
+	WatchesRaw
+	EventFilter
+	Complete
+	AllPredicates
+	AnyPredicate
+	AsReconciler
+	HandWiring // a controller or watch made without the builder
+)
+
+// CallsAPI reports whether the call sends a request or reads a cache.
+func (m Meaning) CallsAPI() bool { return Get <= m && m <= GetRelated }
+
+// TouchesFinalizers reports whether the call edits or tests a finalizer list.
+func (m Meaning) TouchesFinalizers() bool {
+	return AddFinalizer <= m && m <= RunFinalizers || EnsureFinalizer <= m && m <= SavedRemove
+}
+
+// Patches reports whether the call prepares a patch.
+func (m Meaning) Patches() bool { return NewPatchHelper <= m && m <= MergeDiff }
+
+// Wires reports whether the call sets up a controller.
+func (m Meaning) Wires() bool { return NewBuilder <= m && m <= HandWiring }
+
+// HandlesErrors reports whether the call makes, wraps or tests an error.
+func (m Meaning) HandlesErrors() bool { return Errorf <= m && m <= ErrorIs }
+
+// TakesProse reports whether the call's text arguments are read, and not sent as a patch.
+func (m Meaning) TakesProse() bool {
+	return m == Log || m == Pure || m == NoReturn || m.HandlesErrors()
+}

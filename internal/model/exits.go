@@ -1,0 +1,166 @@
+package model
+
+import (
+	"go/ast"
+	"slices"
+
+	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/walk"
+)
+
+// ExitCause is why a reconcile ends above its deletion branch.
+type ExitCause uint8
+
+// The causes.
+const (
+	SkipFlag ExitCause = iota
+	FailedValidation
+	TerminalError
+	NoOwner
+)
+
+// EarlyExit is a return that a deleting object can take, with no retry, above the deletion branch.
+type EarlyExit struct {
+	Site
+	Object string
+	Cause  ExitCause
+}
+
+// IgnoredDelay is a return of RequeueAfter, or of Requeue, with an error that is not nil.
+type IgnoredDelay struct {
+	Site
+}
+
+// quietReturn gives the one return statement by which the paths from e stop
+// without asking for a retry, or nil. It does not follow the handling of API errors.
+func (q *inquiry) quietReturn(e *walk.Event, counts func(*walk.Event) bool) *walk.Event {
+	var found *walk.Event
+	unique := true
+	e.Search(func(next *walk.Event) bool {
+		switch {
+		case !unique || handlesError(next):
+			return false
+		case next.Return == nil || !counts(next):
+			return true
+		case next.Return.Fails == walk.Yes && !next.Return.Terminal:
+		case found == nil:
+			found = next
+		default:
+			unique = found.At == next.At
+		}
+		return false
+	})
+	if !unique || found == nil || found.Reach.Any(walk.RetryExit|walk.Hidden) || !found.Reach.Any(walk.IdleExit|walk.TerminalExit) {
+		return nil
+	}
+	return found
+}
+
+// handlesError reports whether the event is the side of a test on which some call has failed.
+func handlesError(e *walk.Event) bool {
+	t := e.Test
+	return t != nil && t.Left.From().Has(walk.FromError) && t.Holds == (t.Form != walk.IsZero)
+}
+
+func (q *inquiry) returnsResult(e *walk.Event) bool {
+	return e.At.Func.Returns(library.Result) >= 0 || e.At.Func == q.Root
+}
+
+func (q *inquiry) askEarlyExits() {
+	if q.Root.Role == library.Peripheral {
+		return
+	}
+	for _, events := range q.byPlace(func(e *walk.Event) bool { return e.Test != nil && e.Twin != nil }) {
+		for _, e := range events {
+			if e.Blurred || !blocksRemoval(e) || !e.Twin.Reach.Any(walk.DeletionTest) || q.Does(e).Any(walk.DeletionTest) {
+				continue
+			}
+			exit := q.quietReturn(e, q.returnsResult)
+			if exit == nil {
+				continue
+			}
+			q.claimed[exit.At] = q.claimed[exit.At] || q.reportEarlyExit(e, exit, events)
+		}
+	}
+}
+
+func (q *inquiry) reportEarlyExit(e, exit *walk.Event, events []*walk.Event) bool {
+	cause, ok := q.exitCause(e.Test, exit.Return)
+	if !ok {
+		return false
+	}
+	// An object that has no owner yet has no finalizer either, if that is added only further down.
+	strict := cause == NoOwner && slices.ContainsFunc(events, func(other *walk.Event) bool { return other.Reach.Any(walk.OwnAdd) })
+	if site, ok := q.site("exit", exit.At, strict); ok {
+		q.explain(&site, e.At, "this test leads there")
+		q.explain(&site, q.first(e.Twin, walk.OwnRemoval).At, "this finalizer removal is never reached")
+		q.result.EarlyExits = append(q.result.EarlyExits, EarlyExit{site, describeKind(q.Subject.Kind()), cause})
+	}
+	return !strict
+}
+
+// exitCause tells the exits that an object with our finalizer can come to take from those that mean "not ours".
+func (q *inquiry) exitCause(test *walk.Test, exit *walk.Return) (ExitCause, bool) {
+	from, own := test.Left.From(), test.Left.Object() == q.Subject
+	isSet := test.Form == walk.IsTrue && test.Holds || test.Form == walk.IsZero && !test.Holds
+	if _, constant := test.Right.Const(); test.Form == walk.IsEqual && constant {
+		isSet = test.Holds && from == walk.FromLabels
+	}
+	switch {
+	case from.Has(walk.FromPause | walk.FromFinalizers | walk.FromDeletion):
+		return 0, false
+	case exit.Terminal:
+		return TerminalError, true
+	case from.Has(walk.FromCheck):
+		return FailedValidation, isSet && own
+	case from.Has(walk.FromOwner):
+		return NoOwner, test.Form == walk.IsZero && test.Holds
+	}
+	return SkipFlag, own && isSet && (from == walk.FromLabels || from == walk.FromSpec && test.Form == walk.IsTrue)
+}
+
+// delay is what all the walks have seen of one return statement.
+type delay struct {
+	at *walk.Place
+	// ignored stays true while every path returns an error that the root passes on.
+	ignored, timed bool
+}
+
+func (q *inquiry) askDelays() {
+	gone := map[*walk.Event]bool{}
+	for _, e := range q.Events {
+		if gone[e] || e.Read != nil && e.Read.Requested && e.Read.Missing {
+			for _, next := range e.Next {
+				gone[next] = true
+			}
+		}
+		node := q.syntax(e.At)
+		if e.Return == nil || e.Kind == walk.Exit || node == nil {
+			continue
+		}
+		d := q.delays[node]
+		if d == nil {
+			d = &delay{at: e.At, ignored: true, timed: true}
+			q.delays[node] = d
+		}
+		r := e.Return
+		if r.Early && r.Idle() && !gone[e] && e.Deleting(q.Subject) != walk.Yes {
+			q.result.Waits = append(q.result.Waits, node)
+		}
+		d.timed = d.timed && r.Delay == walk.Yes
+		d.ignored = d.ignored && r.Fails == walk.Yes && (r.Delay == walk.Yes || r.Requeue == walk.Yes) && !e.Reach.Any(walk.RetryExit)
+	}
+}
+
+func (a *analyser) settleDelays() {
+	for _, node := range a.lowered.Sites {
+		if _, isReturn := node.(*ast.ReturnStmt); !isReturn {
+			continue
+		}
+		if d := a.delays[node]; d != nil && d.ignored {
+			if site, ok := a.site("delay", d.at, !d.timed); ok {
+				a.result.IgnoredDelays = append(a.result.IgnoredDelays, IgnoredDelay{site})
+			}
+		}
+	}
+}

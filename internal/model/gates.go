@@ -1,0 +1,232 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/walk"
+)
+
+// Awaited is what a gate waits for.
+type Awaited uint8
+
+// What can be awaited.
+const (
+	Existence Awaited = iota
+	StatusChange
+	Disappearance
+	OwnFinalizer // the event of the reconciler's own finalizer write
+	OutsideSystem
+)
+
+// Wake is what the wiring does about a gate.
+type Wake uint8
+
+// The verdicts, from the best to the worst.
+const (
+	Woken Wake = iota
+	Unreadable
+	Dropped // by a predicate
+	Unwatched
+	Unwired
+)
+
+// Gate is an empty Result that is returned while something is awaited.
+type Gate struct {
+	Site
+	Awaited Awaited
+	// Kind is that of the awaited object, without its package; it is "" if not known.
+	Kind string
+	Wake Wake
+	// Deleting is true if the finalizer stays meanwhile.
+	Deleting bool
+}
+
+type wait struct {
+	what Awaited
+	kind string
+}
+
+func (a *analyser) controllersOf(fn *ir.Func) []*walk.Controller {
+	return slices.DeleteFunc(slices.Clone(a.controllers), func(c *walk.Controller) bool { return c.Reconciler != fn.ID })
+}
+
+func (q *inquiry) isWired() bool { return len(q.controllersOf(q.Root)) > 0 }
+
+// wake says whether the wiring in view brings the reconciler back when the wait is over.
+func (q *inquiry) wake(w wait) Wake {
+	controllers := q.controllersOf(q.Root)
+	if len(controllers) == 0 {
+		receiver := strings.TrimSuffix(q.Root.ID, ".Reconcile")
+		unattributed := slices.ContainsFunc(q.controllers, func(c *walk.Controller) bool { return c.Reconciler == "" })
+		if unattributed || q.lowered.Passed[receiver] || q.calls.referenced[q.Root.ID] || receiver == q.Root.ID && q.Root.Method {
+			return Unreadable
+		}
+		return Unwired
+	}
+	event := map[Awaited]walk.Drops{Existence: walk.Creation, Disappearance: walk.Removal}[w.what]
+	if event == 0 {
+		event = walk.QuietUpdate
+	}
+	verdict := Unwatched
+	for _, controller := range controllers {
+		if controller.Unreadable || w.kind == "" && w.what != OutsideSystem {
+			verdict = min(verdict, Unreadable)
+		}
+		for _, watch := range controller.Watches {
+			switch {
+			case !library.Reflects(watch.Kind, w.kind):
+			case (watch.Drops|controller.Filter)&event == 0:
+				return Woken
+			default:
+				verdict = min(verdict, Dropped)
+			}
+		}
+	}
+	return verdict
+}
+
+func (q *inquiry) askGates() {
+	if !q.isReconcile() {
+		return
+	}
+	for _, e := range q.Events {
+		if e.Twin == nil || e.Blurred || e.At.Deferred || !e.Reach.Any(walk.IdleExit) || q.claimed[e.At] {
+			continue
+		}
+		if q.Subject != nil && e.Deleting(q.Subject) == walk.Yes {
+			q.askDeletionGate(e)
+		} else {
+			q.askLiveGate(e)
+		}
+	}
+}
+
+func (q *inquiry) askLiveGate(e *walk.Event) {
+	if e.Reach.Any(walk.Work | walk.Hidden | walk.OwnRemoval) {
+		return
+	}
+	w, waits := q.liveWait(e)
+	if !waits {
+		return
+	}
+	exit := q.quietReturn(e, q.returnsResult)
+	if exit == nil || !exit.Return.Idle() || exit.Reach.Any(walk.OwnWrite) {
+		return
+	}
+	writes := walk.OwnWrite | walk.StatusWrite
+	switch skipsWork := e.Twin.Reach.Any(walk.Work | walk.RetryExit); {
+	case !exit.Return.Early && reaches(e.Twin, exit.At):
+		// The normal end.
+	case w.what != OwnFinalizer && e.Reach.Any(walk.OwnWrite) && !e.Reach.Any(walk.OwnAdd):
+		// Its own write of the spec or the labels wakes it.
+	case skipsWork || w.what == OwnFinalizer && e.Twin.Reach.Any(writes) || exit.Return.Early && !e.Reach.Any(writes):
+		q.reportGate(e, exit, w, false)
+	}
+}
+
+func reaches(e *walk.Event, p *walk.Place) (found bool) {
+	e.Search(func(next *walk.Event) bool {
+		found = found || next.At == p
+		return !found
+	})
+	return found
+}
+
+// liveWait says what the side of a decision waits for: something absent, zero, false or unequal.
+func (q *inquiry) liveWait(e *walk.Event) (wait, bool) {
+	if read := e.Read; read != nil {
+		// A Node, an owner or a namesake that is missing has gone; what the spec refers to may yet come.
+		referred := read.Verb == walk.Get && read.Name.From()&^walk.FromConfig == walk.FromSpec && read.Kind != library.NodeKind
+		return wait{Existence, read.Kind}, read.Missing && read.Object != q.Subject && referred
+	}
+	t := e.Test
+	if t.Form == walk.IsPresent {
+		return wait{OwnFinalizer, t.Left.Kind()}, !t.Holds && t.Left == q.Subject && e.Reach.Any(walk.OwnAdd)
+	}
+	w, known := q.subjectOf(t)
+	return w, known && w.what != Disappearance && isUnmet(t)
+}
+
+func isUnmet(t *walk.Test) bool {
+	switch t.Form {
+	case walk.IsZero:
+		return t.Holds
+	case walk.IsLess:
+		return t.Holds && t.Left.From().Has(walk.FromStatus) && !t.Right.From().Has(walk.FromStatus)
+	default:
+		return !t.Holds
+	}
+}
+
+// subjectOf says whose state a test looks at.
+func (q *inquiry) subjectOf(t *walk.Test) (wait, bool) {
+	operands := []*walk.Value{t.Left}
+	if t.Right != nil {
+		operands = append(operands, t.Right)
+	}
+	var found []wait
+	for _, v := range operands {
+		switch from := v.From(); {
+		case from.Has(walk.FromError | walk.FromChange | walk.FromPause | walk.FromDeletion):
+			return wait{}, false
+		case from.Has(walk.FromStatus) && v.Object() != nil:
+			found = append(found, wait{StatusChange, v.Object().Kind()})
+		case from == walk.FromItems && t.Form == walk.IsZero:
+			found = append(found, wait{Disappearance, v.Object().Kind()})
+		case from == walk.FromOutside && v.Class() == library.Bool:
+			found = append(found, wait{what: OutsideSystem})
+		}
+	}
+	if len(found) == 0 {
+		return wait{}, false
+	}
+	// A change on either side of a comparison may settle it.
+	return slices.MinFunc(found, func(a, b wait) int { return int(q.wake(a)) - int(q.wake(b)) }), true
+}
+
+func (q *inquiry) askDeletionGate(e *walk.Event) {
+	if !blocksRemoval(e) {
+		return
+	}
+	var (
+		w     wait
+		waits bool
+	)
+	switch {
+	case e.Read != nil:
+		w, waits = wait{Disappearance, e.Read.Kind}, !e.Read.Missing && e.Read.Object != q.Subject
+	case e.Test.Form == walk.IsPresent:
+		w, waits = wait{StatusChange, e.Test.Left.Kind()}, e.Test.Holds && e.Test.Left == q.Subject
+	default:
+		w, waits = q.subjectOf(e.Test)
+		waits = waits && (w.what == OutsideSystem || isUnmet(e.Test) == (w.what == StatusChange))
+	}
+	if !waits {
+		return
+	}
+	exit := q.quietReturn(e, func(r *walk.Event) bool {
+		return q.returnsResult(r) || r.Return.Early && sameCall(r.At, e.At) && len(r.At.Func.Results) == 1
+	})
+	if exit != nil && exit.Return.Idle() {
+		q.reportGate(e, exit, w, true)
+	}
+}
+
+func (q *inquiry) reportGate(e, exit *walk.Event, w wait, deleting bool) {
+	wake := q.wake(w)
+	if q.claimed[exit.At] || w.what == OwnFinalizer && wake != Dropped {
+		return
+	}
+	site, ok := q.site("gate", exit.At, wake <= Unreadable)
+	if !ok {
+		return
+	}
+	q.explain(&site, e.At, "what it waits for is decided here")
+	for _, controller := range q.controllersOf(q.Root) {
+		q.explain(&site, controller.At, "the controller is wired here")
+	}
+	q.result.Gates = append(q.result.Gates, Gate{site, w.what, library.KindName(w.kind), wake, deleting})
+}

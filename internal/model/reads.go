@@ -1,0 +1,136 @@
+package model
+
+import (
+	"go/ast"
+	"go/token"
+
+	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/walk"
+)
+
+// MissingRead is a Get or a Delete whose NotFound outcome is mishandled.
+type MissingRead struct {
+	Site
+	// Kind is "the Node" or the like.
+	Kind   string
+	Delete bool
+	// Blocks names the object whose finalizer removal lies behind the read, or is "".
+	Blocks string
+	// Return is the only statement by which the NotFound leaves the reconciler, if it is there and next to the read.
+	Return ast.Node
+}
+
+func (q *inquiry) isReconcile() bool { return q.Root.Role == library.Reconciler }
+
+// alwaysFails reports whether every path from e ends in an error, where its twin's need not.
+func alwaysFails(e *walk.Event) bool {
+	return e.Reach.Any(walk.FailedExit) && !e.Reach.Any(walk.CleanExit) && e.Twin.Reach.Any(walk.CleanExit)
+}
+
+// blocksRemoval reports whether e's side keeps the subject's finalizer on, where its twin's takes it off.
+func blocksRemoval(e *walk.Event) bool {
+	return e.Twin.Reach.Any(walk.OwnRemoval) && !e.Reach.Any(walk.OwnRemoval|walk.Hidden)
+}
+
+func (q *inquiry) askMissingReads() {
+	if q.Root.Role == library.Peripheral {
+		return
+	}
+	isMissing := func(e *walk.Event) bool { return e.Read != nil && e.Read.Missing && !e.Blurred && !e.At.Deferred }
+	// Those that block a removal go first, so that a read reached in both ways says so.
+	for _, blocking := range []bool{true, false} {
+		for _, e := range q.Events {
+			if isMissing(e) && q.blocks(e) == blocking {
+				q.askMissingRead(e, blocking)
+			}
+		}
+	}
+}
+
+func (q *inquiry) blocks(e *walk.Event) bool { return e.Read.Object != q.Subject && blocksRemoval(e) }
+
+func (q *inquiry) askMissingRead(e *walk.Event, blocks bool) {
+	read := e.Read
+	switch {
+	case read.Verb == walk.Get && read.Kind == library.NodeKind && alwaysFails(e):
+		if blocks || !read.Again && namesAnyNode(read.Name) && !q.isExportedGetter(e) {
+			q.reportMissing(&q.result.MissingNodes, "node", e, blocks, false)
+		}
+	case read.Requested && q.isReconcile() && alwaysFails(e):
+		q.reportMissing(&q.result.MissingRequests, "request", e, false, false)
+	case blocks && read.Kind != library.NamespaceKind && !e.Reach.Any(walk.Creates):
+		// These are lost only by a race, or hold what the cleanup cannot do without.
+		strict := read.Again || read.Verb == walk.Get && (read.Kind == library.SecretKind || read.Name.From().Has(walk.FromOwner))
+		q.reportMissing(&q.result.MissingOnCleanup, "cleanup", e, true, strict)
+	}
+}
+
+// namesAnyNode reports whether a Node's name comes from the request or an object,
+// and so is not that of the Node that an agent runs on.
+func namesAnyNode(name *walk.Value) bool {
+	return name.From().Has(walk.FromRequest|walk.ObjectSources|walk.FromOutside) || name.From().Has(walk.FromParam) && !name.From().Has(walk.FromConfig)
+}
+
+// isExportedGetter reports whether the root hands the object and a testable error to callers out of view.
+func (q *inquiry) isExportedGetter(e *walk.Event) bool {
+	root := chain(e.At)[0]
+	return token.IsExported(shortName(q.Root)) && handsBack(e, root)
+}
+
+// handsBack reports whether the function around p returns an object, and after e an error that is still NotFound.
+func handsBack(e *walk.Event, p *walk.Place) bool {
+	if p.Func.Returns(library.Object) < 0 && !isThinWrapper(e, p) {
+		return false
+	}
+	returns := returnsOf(e, p)
+	return len(returns) > 0 && all(returns, func(r *walk.Event) bool { return r.Return.NotFound })
+}
+
+// isThinWrapper reports whether the function around p only fills an object that it is given.
+func isThinWrapper(e *walk.Event, p *walk.Place) bool {
+	takesObject := false
+	for _, param := range p.Func.Params {
+		takesObject = takesObject || param.Class == library.Object && param.Named == ""
+	}
+	return takesObject && len(e.Twin.Next) == 1 && e.Twin.Next[0].Return != nil
+}
+
+// returnsOf gives the ways in which the call around p returns after e.
+func returnsOf(e *walk.Event, p *walk.Place) []*walk.Event {
+	var returns []*walk.Event
+	e.Search(func(next *walk.Event) bool {
+		done := next.Return != nil && next.Kind != walk.Exit && sameCall(next.At, p)
+		if done {
+			returns = append(returns, next)
+		}
+		return !done
+	})
+	return returns
+}
+
+func (q *inquiry) reportMissing(defects *[]MissingRead, question string, e *walk.Event, blocks, strict bool) {
+	// A getter that hands back a testable error has done its part: its caller has the choice.
+	at := e.At
+	for at.Caller != nil && handsBack(e, at) {
+		at = at.Caller
+	}
+	site, ok := q.site(question, at, strict)
+	if !ok {
+		return
+	}
+	defect := MissingRead{Kind: describeKind(e.Read.Kind), Delete: e.Read.Verb == walk.Delete}
+	q.explain(&site, e.At, "the request is made here")
+	for call := at.Caller; call != nil; call = call.Caller {
+		q.explain(&site, call, "the error passes through this call")
+	}
+	if blocks {
+		defect.Blocks = describeKind(q.Subject.Kind())
+		q.explain(&site, q.first(e.Twin, walk.OwnRemoval).At, "this finalizer removal is never reached")
+	}
+	if returns := returnsOf(e, at); at.Caller == nil && len(returns) == 1 && returns[0].Return.NotFound {
+		defect.Return = q.syntax(returns[0].At)
+	}
+	defect.Site = site
+	*defects = append(*defects, defect)
+	q.claimed[e.At] = true
+}

@@ -1,0 +1,422 @@
+package walk
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+)
+
+// A function is entered this often in one walk, or until that has cost this many nodes,
+// whichever allows more. That keeps a walk linear in the size of the program.
+const (
+	minEntries  = 6
+	entryBudget = 30_000
+)
+
+// call is one state at a call whose target has been worked out.
+type call struct {
+	state *state
+	node  *ir.Node
+	args  []*Value
+	target
+	// kind is that of a typed client.
+	kind string
+	null *Value
+}
+
+type target struct {
+	meaning library.Meaning
+	name    string
+	fn      *ir.Func
+	closure *Value
+	// indirect is true for a function value or an interface method that is not known.
+	indirect bool
+}
+
+func (c *call) arg(i int) *Value {
+	if i < len(c.args) {
+		return c.args[i]
+	}
+	return c.null
+}
+
+func (o outcome) result(w *walker, i int) *Value {
+	if i < len(o.values) && o.values[i] != nil {
+		return o.values[i]
+	}
+	return w.fresh(unknown, library.Other)
+}
+
+// call runs a Call statement.
+func (w *walker) call(n *ir.Node, states []*state) []*state {
+	calls := make([]*call, len(states))
+	for i, s := range states {
+		args := w.evalAll(s, n.Kids[1].Kids)
+		if len(n.Kids) > 2 {
+			calls[i] = w.resolveValue(s, w.eval(s, &n.Kids[2]), args, n)
+		} else {
+			calls[i] = w.resolve(s, n, args, n)
+		}
+	}
+	ends := w.perform(calls)
+	states = make([]*state, len(ends))
+	for i, end := range ends {
+		for j := range n.Kids[0].Kids {
+			slot := &n.Kids[0].Kids[j]
+			if j < len(end.values) && end.values[j] != nil {
+				w.put(end.state, slot, end.values[j], n.Site)
+			} else {
+				w.put(end.state, slot, w.here(slot), n.Site)
+			}
+		}
+		states[i] = end.state
+	}
+	return states
+}
+
+// resolve works out the target that a Call or FuncRef node names.
+func (w *walker) resolve(s *state, named *ir.Node, args []*Value, at *ir.Node) *call {
+	c := &call{state: s, node: at, args: args, null: w.null, kind: named.Named, target: target{meaning: named.Meaning, name: named.Text}}
+	if named.Has(ir.Dynamic) {
+		if receiver := c.arg(0); receiver.named != "" {
+			c.name = receiver.named + "." + named.Named
+		}
+		if w.program[c.name] == nil {
+			c.name, c.indirect = named.Named, true
+		}
+	}
+	if c.meaning == library.Unknown {
+		c.fn = w.program[c.name]
+	}
+	return c
+}
+
+func (w *walker) resolveValue(s *state, f *Value, args []*Value, at *ir.Node) *call {
+	if f.kind != function {
+		return &call{state: s, node: at, args: append([]*Value{f}, args...), null: w.null, target: target{indirect: true}}
+	}
+	if f.x != nil {
+		args = append([]*Value{f.x}, args...)
+	}
+	c := w.resolve(s, f.node, args, at)
+	if f.node.Op == ir.Closure {
+		c.closure = f
+	}
+	return c
+}
+
+// invoke calls a function value on behalf of the library function called at n.
+func (w *walker) invoke(s *state, f *Value, args []*Value, n *ir.Node) []outcome {
+	return w.perform([]*call{w.resolveValue(s, f, args, n)})
+}
+
+// perform makes the calls. Those that enter the same function enter it together.
+func (w *walker) perform(calls []*call) []outcome {
+	var (
+		ends    []outcome
+		targets []target
+		groups  [][]outcome
+	)
+	for _, c := range calls {
+		switch {
+		case c.meaning != library.Unknown:
+			ends = append(ends, w.libraryCall(c)...)
+		case !w.follows(c):
+			ends = append(ends, w.opaque(c)...)
+		default:
+			i := slices.Index(targets, c.target)
+			if i < 0 {
+				i, targets, groups = len(targets), append(targets, c.target), append(groups, nil)
+			}
+			groups[i] = append(groups[i], outcome{c.state, c.args})
+		}
+	}
+	for i, t := range targets {
+		callee := &frame{fn: t.fn, call: w.place(calls[0].node.Site)}
+		if t.closure != nil {
+			callee.outer, callee.definer = t.closure.frame, t.closure.at
+		}
+		ends = append(ends, w.inline(callee, groups[i])...)
+	}
+	return ends
+}
+
+// follows decides whether to enter the function.
+func (w *walker) follows(c *call) bool {
+	fn := c.fn
+	if fn == nil || fn.Body == nil || w.frame.fn.Is(ir.PullsQueue) {
+		return false
+	}
+	if entered := w.graph.Entered[fn]; entered >= minEntries && entered*int(fn.Size) >= entryBudget {
+		return false
+	}
+	if w.graph.Entered[fn] > 0 {
+		for f := w.frame; f != nil; f = f.caller {
+			if f.fn == fn {
+				return false
+			}
+		}
+	}
+	switch {
+	case fn.Is(ir.Relevant | ir.SetsCaptured), c.closure != nil:
+		return true
+	case c.node.Has(ir.Unused) && !fn.Is(ir.Mutates|ir.CallsBack):
+		return false
+	case !fn.Is(ir.Branches), slices.ContainsFunc(c.args, steers):
+		return true
+	case isCheck(fn):
+		return false
+	}
+	return slices.ContainsFunc(c.args, func(v *Value) bool { return v.weight != 0 || v.root != nil || v.from&FromRequest != 0 })
+}
+
+// steers reports whether a helper must be entered to see what becomes of the value.
+func steers(v *Value) bool {
+	return v.class == library.Error || v.class == library.Result || v.weight&1 == 1 && v.kind != null && (v.kind != literal || v.class == library.Slice)
+}
+
+// isCheck reports whether the function only inspects its arguments and may find fault with them.
+func isCheck(fn *ir.Func) bool {
+	if fn.Is(ir.Relevant|ir.CallsOutside) || fn.Returns(library.Error) < 0 {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Results, func(r ir.Node) bool { return r.Class == library.Struct || r.Class == library.Object })
+}
+
+// opaque models a call of code that is out of view, or not worth entering.
+func (w *walker) opaque(c *call) []outcome {
+	if ends := w.guessListCall(c); ends != nil {
+		return ends
+	}
+	s, n, fn := c.state, c.node, c.fn
+	outside := n.Has(ir.Outside) && fn == nil || fn != nil && fn.Is(ir.CallsOutside|ir.API)
+	switch {
+	case fn != nil && fn.Is(ir.Finalizers), c.indirect && c.name == "" && outside:
+		w.emit(s, &Event{At: w.place(n.Site), Kind: Unseen})
+	case outside:
+		w.emit(s, &Event{At: w.place(n.Site), Kind: Outside})
+	}
+
+	results := n.Kids[0].Kids
+	fails := slices.ContainsFunc(results, func(r ir.Node) bool { return r.Class == library.Error })
+	if outside || c.indirect && !n.Has(ir.Dynamic) || fn == nil && !n.Has(ir.OneTarget) && (fails || c.name == "") {
+		w.handOver(s, c.args, w.place(n.Site))
+	}
+	if n.Has(ir.OneTarget) {
+		w.dirty(s, w.asObject(s, c.arg(int(n.N))))
+	} else if fn == nil || fn.Is(ir.Mutates) {
+		w.lend(c, fn == nil || fn.Is(ir.Relevant|ir.CallsOutside))
+	}
+
+	ends := w.runCallbacks(c)
+	for i := range ends {
+		ends[i].values = w.opaqueResults(c, outside)
+	}
+	return ends
+}
+
+// lend records that the callee may change its arguments and, if it is unknown, fill or keep them.
+func (w *walker) lend(c *call, unknownCode bool) {
+	keeps := slices.ContainsFunc(c.node.Kids[0].Kids, func(r ir.Node) bool {
+		return r.Class == library.Struct || r.Class == library.Interface || r.Class == library.Func
+	})
+	for _, arg := range c.args {
+		w.eachHeld(c.state, arg, func(v *Value) {
+			if v.isObject() && unknownCode {
+				v.built = v.built && v == c.arg(0) && len(c.node.Kids[0].Kids) == 0 // its own setter
+			}
+			v.shared = v.shared || v.isObject() && keeps
+			w.disturb(c.state, v)
+		})
+	}
+}
+
+// runCallbacks runs the function literals that are given to code out of view.
+func (w *walker) runCallbacks(c *call) []outcome {
+	ends := yield(c.state)
+	for _, arg := range c.args {
+		fn := w.program[arg.text]
+		if arg.kind != function || arg.node.Op != ir.Closure || fn == nil || fn.Role == library.Reconciler || !fn.Is(ir.Relevant|ir.SetsCaptured) {
+			continue
+		}
+		var next []outcome
+		for _, end := range ends {
+			if !fn.Is(ir.Relevant) {
+				next = append(next, outcome{state: end.state.fork()})
+			}
+			next = append(next, w.invoke(end.state, arg, nil, c.node)...)
+		}
+		ends = next
+	}
+	return ends
+}
+
+func (w *walker) opaqueResults(c *call, outside bool) []*Value {
+	slots := c.node.Kids[0].Kids
+	results := make([]*Value, len(slots))
+	hasContext := slices.ContainsFunc(c.args, func(v *Value) bool { return v.class == library.Context })
+	for i := range slots {
+		slot := &slots[i]
+		var v *Value
+		switch {
+		case outside:
+			if v = w.here(slot); !v.isObject() {
+				v.from = FromOutside
+			}
+		case hasContext || c.name == "" || len(c.args) == 0 || slot.Class == library.Object && len(c.args) > 1:
+			v = w.here(slot, c.args...)
+		default:
+			v = w.computed(c.name+strconv.Itoa(i), slot, c.args...)
+			if len(c.args) == 1 && !v.isObject() {
+				v.within = c.args[0].within // a getter
+			}
+		}
+		switch {
+		case c.fn != nil && c.fn.Is(ir.API):
+			v.from |= FromChange // whatever it read, the walk did not see
+		case slot.Class == library.Error && !outside && v.root != nil && !slices.ContainsFunc(c.args, steers):
+			v.from |= FromCheck
+		}
+		if slot.Class == library.Error {
+			v.from |= FromError
+		}
+		results[i] = v
+	}
+	return results
+}
+
+// libraryCall runs a call whose meaning the library table gives.
+func (w *walker) libraryCall(c *call) []outcome {
+	switch m := c.meaning; {
+	case m.CallsAPI():
+		return w.clientCall(c)
+	case m.HandlesErrors():
+		return w.errorCall(c)
+	case m.Patches() || m == library.Marshal || m == library.Sprintf:
+		return w.patchCall(c)
+	case m.Wires():
+		return w.wiringCall(c)
+	case library.Contains <= m && m <= library.Without && c.arg(0).kind == list:
+		return w.sliceCall(c)
+	}
+	return w.simpleCall(c)
+}
+
+func (w *walker) simpleCall(c *call) []outcome {
+	s, site := c.state, c.node.Site
+	changed := func(s *state, changed bool) []outcome { return yield(s, w.boolean(changed)) }
+	switch c.meaning {
+	case library.AddFinalizer:
+		return w.edit(s, c.arg(0), c.arg(1), Add, site, changed)
+	case library.RemoveFinalizer:
+		return w.edit(s, c.arg(0), c.arg(1), Remove, site, changed)
+	case library.ContainsFinalizer:
+		return w.settled(s, w.holds(s, w.meta(s, c.arg(0), finalizersField), c.arg(1)), site)
+	case library.RunFinalizers:
+		return w.runFinalizers(c)
+	case library.Same:
+		return yield(s, c.arg(0), w.null)
+	case library.ObjectKey:
+		return yield(s, w.objectKey(s, c.arg(0)))
+	case library.Equal:
+		return yield(s, w.deepEqual(s, c))
+	case library.Retry:
+		return w.invoke(s, c.args[len(c.args)-1], nil, c.node)
+	case library.ConditionHolds, library.ConditionFails:
+		return yield(s, w.conditionTest(c))
+	case library.Setting, library.Paused:
+		return yield(s, w.marked(c)...)
+	case library.QueueAdd:
+		w.emit(s, &Event{At: w.place(site), Kind: Requeued})
+		return yield(s)
+	default:
+		ends := w.runCallbacks(c)
+		for i := range ends {
+			ends[i].values = w.opaqueResults(c, false)
+		}
+		return ends
+	}
+}
+
+// marked gives results that come from the call's own source, and not from its arguments.
+func (w *walker) marked(c *call) []*Value {
+	slots := c.node.Kids[0].Kids
+	results := make([]*Value, len(slots))
+	for i := range slots {
+		results[i] = w.here(&slots[i])
+		if results[i].from = FromPause; c.meaning == library.Setting {
+			results[i].from = FromConfig
+		}
+	}
+	return results
+}
+
+func (w *walker) conditionTest(c *call) *Value {
+	conditions := c.arg(0)
+	if conditions.isObject() {
+		conditions = w.selected(c.state, conditions, "Status", &otherNode)
+	}
+	slots := c.node.Kids[0].Kids
+	if len(slots) == 0 {
+		return nil
+	}
+	v := w.computed(c.name, &slots[0], conditions, c.arg(1))
+	if c.meaning == library.ConditionFails {
+		return w.not(v)
+	}
+	return v
+}
+
+// deepEqual compares two values, which for an object and its copy tells whether an edit changed anything.
+func (w *walker) deepEqual(s *state, c *call) *Value {
+	args := slices.DeleteFunc(slices.Clone(c.args), func(v *Value) bool { return v.kind == literal && v.class == library.Slice && len(v.elems) == 0 })
+	if len(args) < 2 {
+		return w.computed(c.name, &boolNode, c.args...)
+	}
+	a, b := args[len(args)-2], args[len(args)-1]
+	switch {
+	case a == b && w.probing:
+		return w.yes
+	case a.kind == list && b.kind == list && a.x == b.x && (a.weight == b.weight || !hasUnknownSteps(a, b)):
+		return w.boolean(a.weight == b.weight)
+	case a.isObject() && b.isObject() && !w.probing:
+		before, after := w.finalizers(s, a), w.finalizers(s, b)
+		switch {
+		case a.self() != b.self() || hasUnknownSteps(before, after):
+			s.unsure = s.unsure || before.weight != after.weight && len(before.steps)+len(after.steps) > 0 || a.self() != b.self() && a.read == nil
+		case before.weight != after.weight:
+			return w.no
+		case s.load(w.part(a, dirtyField)) == s.load(w.part(b, dirtyField)):
+			return w.yes
+		}
+	}
+	verdict := w.here(&c.node.Kids[0], a, b)
+	verdict.class, verdict.from = library.Bool, verdict.from|FromChange
+	return verdict
+}
+
+func hasUnknownSteps(lists ...*Value) bool {
+	return slices.ContainsFunc(lists, func(l *Value) bool {
+		return slices.ContainsFunc(l.steps, func(st step) bool { return st.op > Remove })
+	})
+}
+
+// runFinalizers models controller-runtime's registry, which adds its names to
+// a live object and takes them off a deleting one, in memory.
+func (w *walker) runFinalizers(c *call) []outcome {
+	object, site := w.asObject(c.state, c.arg(2)), c.node.Site
+	name := w.computed("registered", &otherNode, c.arg(0))
+	return w.each(c.state, w.test(deleting, object.self(), nil), site, func(s *state, isDeleting bool) []outcome {
+		op := Add
+		if isDeleting {
+			op = Remove
+		}
+		failed := s.fork()
+		return append(w.edit(s, object, name, op, site, func(s *state, changed bool) []outcome {
+			report := w.record(map[string]*Value{"Updated": w.boolean(changed), "StatusUpdated": w.no})
+			return yield(s, report, w.null)
+		}), yield(failed, nil, w.failure(foreign, nil))...)
+	})
+}
