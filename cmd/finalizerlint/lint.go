@@ -1,0 +1,189 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/finalizerlint/finalizerlint/analyzers"
+	"github.com/finalizerlint/finalizerlint/internal/baseline"
+	"github.com/finalizerlint/finalizerlint/internal/config"
+	"github.com/finalizerlint/finalizerlint/internal/driver"
+	"github.com/finalizerlint/finalizerlint/internal/finding"
+	"github.com/finalizerlint/finalizerlint/internal/fix"
+	"github.com/finalizerlint/finalizerlint/internal/load"
+	"github.com/finalizerlint/finalizerlint/internal/output"
+)
+
+// session is one run of the linter.
+type session struct {
+	*arguments
+	stdout, stderr io.Writer
+	report         output.Report
+	// linted holds the files that were analysed.
+	linted map[string]bool
+	// notes go into the summary.
+	notes []string
+}
+
+func (s *session) lint(ctx context.Context) (int, error) {
+	settings, err := s.settings()
+	if err != nil {
+		return failed, err
+	}
+	var accepted *baseline.Baseline
+	if s.baseline != "" {
+		if accepted, err = baseline.Read(s.path(s.baseline)); err != nil {
+			return failed, err
+		}
+	}
+	if err := s.analyse(ctx, settings); err != nil {
+		return failed, err
+	}
+	if accepted != nil {
+		s.applyBaseline(accepted)
+	}
+	switch {
+	case s.writeBaseline != "":
+		s.record()
+	case s.fix && !s.diff:
+		s.mend()
+	}
+	return s.print()
+}
+
+func (s *session) analyse(ctx context.Context, settings *config.File) error {
+	rules, err := settings.Rules()
+	if err != nil {
+		return err
+	}
+	if len(rules) == 0 {
+		return errors.New("every rule is turned off")
+	}
+	cfg := load.Config{Dir: s.dir, Patterns: s.patterns, Tags: s.tags, Progress: io.Discard}
+	if isTerminal(s.stderr) {
+		cfg.Progress = s.stderr
+	}
+	result := driver.Run(ctx, cfg, settings.FirstParty, analyzers.New(rules, &analyzers.Options{Strict: settings.Strict, FirstParty: settings.FirstParty}))
+
+	terminal := isTerminal(s.stdout)
+	s.linted = result.Files
+	s.report = output.Report{
+		Problems: result.Problems, Dir: s.dir, Rules: append(rules, analyzers.Directive), Version: currentVersion(),
+		Terminal: terminal, Colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+	}
+	for _, f := range result.Findings {
+		switch {
+		case settings.Excludes(f.File.Path):
+		case f.Rule == analyzers.Incomplete.Name:
+			line, _, _ := f.Line()
+			s.report.Problems = append(s.report.Problems, load.Problem{Package: f.Package, Message: fmt.Sprintf("%s:%d: %s", f.File.Path, line, f.Message)})
+		default:
+			s.report.Findings = append(s.report.Findings, f)
+		}
+	}
+	return nil
+}
+
+func (s *session) fail(err error) {
+	s.report.Problems = append(s.report.Problems, load.Problem{Message: err.Error()})
+}
+
+func (s *session) applyBaseline(accepted *baseline.Baseline) {
+	fresh, stale := accepted.Filter(s.report.Findings, func(rule, file string) bool {
+		if !hasRule(s.report.Rules, rule) {
+			return false
+		}
+		_, err := os.Stat(file)
+		return s.linted[file] || err != nil
+	})
+	s.notes = append(s.notes, fmt.Sprintf("%d in the baseline", len(s.report.Findings)-len(fresh)))
+	s.report.Findings = fresh
+	for _, entry := range stale {
+		fmt.Fprintf(s.stderr, "finalizerlint: baseline entry no longer matches: %s in %s, %s: %s\n", entry.Rule, entry.File, entry.Function, entry.Code)
+	}
+	if len(stale) > 0 {
+		fmt.Fprintf(s.stderr, "finalizerlint: drop those entries with -write-baseline=%s\n", s.baseline)
+	}
+}
+
+func (s *session) record() {
+	err := errors.New("the baseline was not written, as not everything could be analysed")
+	if len(s.report.Problems) == 0 {
+		err = baseline.Write(s.path(s.writeBaseline), s.report.Findings)
+	}
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	fmt.Fprintf(s.stderr, "finalizerlint: recorded %s in %s\n", count(len(s.report.Findings), "finding"), s.writeBaseline)
+	s.report.Findings = nil
+}
+
+func (s *session) mend() {
+	written := slices.DeleteFunc(fix.Plan(s.report.Findings), func(change *fix.Change) bool {
+		err := change.Write()
+		if err != nil {
+			s.fail(err)
+		}
+		return err != nil
+	})
+	remaining := fix.Remaining(s.report.Findings, written)
+	fmt.Fprintf(s.stderr, "finalizerlint: fixed %s in %s\n", count(len(s.report.Findings)-len(remaining), "finding"), count(len(written), "file"))
+	s.report.Findings = remaining
+}
+
+func (s *session) print() (int, error) {
+	report := &s.report
+	for i := range report.Problems {
+		problem := &report.Problems[i]
+		problem.Message = strings.Replace(problem.Message, s.dir+string(filepath.Separator), "", 1)
+	}
+	findings := s.stdout
+	if s.diff {
+		for _, change := range fix.Plan(report.Findings) {
+			fmt.Fprint(s.stdout, change.Diff(output.Relative(s.dir, change.Path())))
+		}
+		findings = s.stderr // so that the output can be piped to patch
+	}
+	if err := output.Formats[s.format](report, findings); err != nil {
+		return failed, err
+	}
+	for _, problem := range report.Problems {
+		fmt.Fprintln(s.stderr, "finalizerlint:", problem)
+	}
+	if report.Terminal && s.writeBaseline == "" {
+		fmt.Fprintln(s.stderr, s.summary())
+	}
+	switch {
+	case len(report.Problems) > 0:
+		return failed, nil
+	case len(report.Findings) > 0:
+		return found, nil
+	}
+	return clean, nil
+}
+
+func (s *session) summary() string {
+	parts := []string{count(len(s.report.Findings), "finding") + " in " + count(len(s.linted), "file")}
+	fixable := slices.DeleteFunc(slices.Clone(s.report.Findings), func(f finding.Finding) bool { return len(f.Fix) == 0 })
+	if len(fixable) > 0 {
+		parts = append(parts, fmt.Sprintf("%d fixable with -fix", len(fixable)))
+	}
+	if n := len(s.report.Problems); n > 0 {
+		parts = append(parts, count(n, "error"))
+	}
+	return strings.Join(append(parts, s.notes...), ", ")
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,124 @@
+// Package baseline records the findings that a project has accepted for now.
+package baseline
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/finalizerlint/finalizerlint/internal/finding"
+)
+
+// Version is that of the format which Write produces.
+const Version = 1
+
+// Entry is one finding, told by what stays the same when lines move and messages are reworded.
+// Two findings that are alike in all of it have two entries.
+type Entry struct {
+	// File is relative to the baseline file.
+	File     string `json:"file"`
+	Function string `json:"function"`
+	Rule     string `json:"rule"`
+	// Code is the reported expression or statement, and Under the condition above it.
+	Code  string `json:"code"`
+	Under string `json:"under,omitempty"`
+}
+
+type content struct {
+	Version  int     `json:"version"`
+	Findings []Entry `json:"findings"`
+}
+
+// Baseline is a baseline file that has been read.
+type Baseline struct {
+	dir     string
+	entries []Entry
+}
+
+func entryOf(f finding.Finding, dir string) Entry {
+	file, err := filepath.Rel(dir, f.File.Path)
+	if err != nil {
+		file = f.File.Path
+	}
+	return Entry{File: filepath.ToSlash(file), Function: f.Function, Rule: f.Rule, Code: strings.Join(strings.Fields(string(f.Head())), " "), Under: f.Under}
+}
+
+// Write replaces the baseline at an absolute path with the findings. It overwrites nothing but a baseline.
+func Write(name string, findings []finding.Finding) error {
+	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
+		if _, err := Read(name); err != nil {
+			return fmt.Errorf("%w; delete it to write a new baseline there", err)
+		}
+	}
+	file := content{Version: Version, Findings: make([]Entry, len(findings))}
+	for i, f := range findings {
+		file.Findings[i] = entryOf(f, filepath.Dir(name))
+	}
+	slices.SortFunc(file.Findings, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Function, b.Function), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Code, b.Code), cmp.Compare(a.Under, b.Under))
+	})
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(file); err != nil {
+		return err
+	}
+	target, err := filepath.EvalSymlinks(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return os.WriteFile(name, text.Bytes(), 0o666) //nolint:gosec // A file to commit; the umask applies.
+	}
+	return cmp.Or(err, atomic.WriteFile(target, &text))
+}
+
+// Read reads the baseline at an absolute path.
+func Read(name string) (*Baseline, error) {
+	text, err := os.ReadFile(name) //nolint:gosec // The user's own file.
+	if err != nil {
+		return nil, fmt.Errorf("reading the baseline: %w", err)
+	}
+	var file content
+	err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\uFEFF")), &file)
+	switch {
+	case file.Version > Version:
+		return nil, fmt.Errorf("%s has format version %d, which needs a newer finalizerlint", name, file.Version)
+	case err != nil:
+		return nil, fmt.Errorf("%s is not a baseline (JSON in UTF-8): %w", name, err)
+	case file.Version < 1 || file.Findings == nil:
+		return nil, fmt.Errorf(`%s is not a baseline: it needs "version" and "findings"`, name)
+	}
+	return &Baseline{filepath.Dir(name), file.Findings}, nil
+}
+
+// Filter gives the findings that have no entry, and the entries that have no
+// finding although linted says that their rule ran on their file.
+func (b *Baseline) Filter(findings []finding.Finding, linted func(rule, file string) bool) (fresh []finding.Finding, stale []Entry) {
+	left := map[Entry]int{}
+	for _, entry := range b.entries {
+		left[entry]++
+	}
+	for _, f := range findings {
+		if entry := entryOf(f, b.dir); left[entry] > 0 {
+			left[entry]--
+		} else {
+			fresh = append(fresh, f)
+		}
+	}
+	for _, entry := range b.entries {
+		if left[entry] > 0 && linted(entry.Rule, filepath.Join(b.dir, filepath.FromSlash(entry.File))) {
+			left[entry]--
+			stale = append(stale, entry)
+		}
+	}
+	return fresh, stale
+}

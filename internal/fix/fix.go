@@ -1,0 +1,138 @@
+// Package fix applies the findings' fixes to their files.
+package fix
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/natefinch/atomic"
+
+	"github.com/finalizerlint/finalizerlint/internal/finding"
+)
+
+// Change is the fixes of one file.
+type Change struct {
+	file  *finding.File
+	edits []finding.Edit
+	// Mends holds the indices of the findings that it fixes.
+	Mends []int
+}
+
+// Plan merges the fixes of sorted findings. A fix that overlaps an earlier one is left for the next run.
+func Plan(findings []finding.Finding) []*Change {
+	var changes []*Change
+	for i, f := range findings {
+		if len(f.Fix) == 0 {
+			continue
+		}
+		if len(changes) == 0 || changes[len(changes)-1].file != f.File {
+			changes = append(changes, &Change{file: f.File})
+		}
+		if c := changes[len(changes)-1]; !slices.ContainsFunc(f.Fix, c.conflicts) {
+			c.edits, c.Mends = append(c.edits, f.Fix...), append(c.Mends, i)
+		}
+	}
+	for _, c := range changes {
+		slices.SortFunc(c.edits, func(a, b finding.Edit) int {
+			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Text, b.Text))
+		})
+		c.edits = slices.Compact(c.edits)
+	}
+	return changes
+}
+
+func (c *Change) conflicts(edit finding.Edit) bool {
+	return slices.ContainsFunc(c.edits, func(other finding.Edit) bool {
+		return other != edit && other.Start < edit.End && edit.Start < other.End
+	})
+}
+
+// Path is the absolute path of the file.
+func (c *Change) Path() string { return c.file.Path }
+
+func (c *Change) content() []byte {
+	var out bytes.Buffer
+	done := 0
+	for _, edit := range c.edits {
+		out.Write(c.file.Content[done:edit.Start])
+		out.WriteString(edit.Text)
+		done = edit.End
+	}
+	out.Write(c.file.Content[done:])
+	return out.Bytes()
+}
+
+// Diff gives the change as a unified diff of the file called name.
+func (c *Change) Diff(name string) string {
+	return udiff.Unified("a/"+name, "b/"+name, string(c.file.Content), string(c.content()))
+}
+
+// Write replaces the file, unless it is read-only or has changed since it was read.
+func (c *Change) Write() error {
+	target, err := filepath.EvalSymlinks(c.file.Path)
+	if err != nil {
+		return err
+	}
+	now, err := os.ReadFile(target) //nolint:gosec // The file that was linted.
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(now, c.file.Content) {
+		return fmt.Errorf("%s has changed since it was read, and is left alone", c.file.Path)
+	}
+	if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o200 == 0 {
+		return fmt.Errorf("%s is read-only, and is left alone", c.file.Path)
+	}
+	return atomic.WriteFile(target, bytes.NewReader(c.content()))
+}
+
+// Remaining gives the findings that the written changes did not mend, at their new positions.
+func Remaining(findings []finding.Finding, written []*Change) []finding.Finding {
+	mended := map[int]bool{}
+	moves := map[*finding.File]func(*finding.Span){}
+	for _, c := range written {
+		for _, i := range c.Mends {
+			mended[i] = true
+		}
+		file := &finding.File{Path: c.file.Path, Content: c.content()}
+		moves[c.file] = func(s *finding.Span) { *s = finding.Span{File: file, Start: c.moved(s.Start), End: c.moved(s.End)} }
+	}
+	move := func(s *finding.Span) {
+		if apply := moves[s.File]; apply != nil {
+			apply(s)
+		}
+	}
+	var remaining []finding.Finding
+	for i, f := range findings {
+		if mended[i] {
+			continue
+		}
+		f.Related = slices.Clone(f.Related)
+		move(&f.Span)
+		for j := range f.Related {
+			move(&f.Related[j].Span)
+		}
+		remaining = append(remaining, f)
+	}
+	return remaining
+}
+
+// moved gives the offset after the edits. Text that a replacement keeps is followed into it.
+func (c *Change) moved(offset int) int {
+	shift := 0
+	for _, edit := range c.edits {
+		if edit.End > offset {
+			if edit.Start <= offset {
+				return edit.Start + shift + max(0, bytes.Index([]byte(edit.Text), c.file.Content[offset:edit.End]))
+			}
+			break
+		}
+		shift += len(edit.Text) - (edit.End - edit.Start)
+	}
+	return offset + shift
+}

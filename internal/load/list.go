@@ -1,0 +1,110 @@
+package load
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// listed is a package as the go command describes it.
+type listed struct {
+	ImportPath, Name, Dir string
+	GoFiles, CgoFiles     []string
+	ImportMap             map[string]string
+	DepOnly               bool
+	Module                *struct{ Path, Version, GoVersion string }
+	Error                 *struct{ Pos, Err string }
+}
+
+// Asking for these fields alone spares the go command from resolving go:embed and from hashing files.
+const listFields = "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,ImportMap,DepOnly,Module,Error"
+
+func (l *listed) files() []string {
+	paths := make([]string, 0, len(l.GoFiles)+len(l.CgoFiles))
+	for _, names := range [][]string{l.GoFiles, l.CgoFiles} {
+		for _, name := range names {
+			paths = append(paths, filepath.Join(l.Dir, name))
+		}
+	}
+	return paths
+}
+
+// list runs the go command. It gives the packages, each after its imports, and the patterns' own problems.
+func list(ctx context.Context, cfg Config) (packages []*listed, unmatched []string, err error) {
+	args := append([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", listFields}, cfg.tagFlags()...)
+	cmd := exec.CommandContext(ctx, "go", append(append(args, "--"), cfg.Patterns...)...) //nolint:gosec // The user's own patterns.
+	cmd.Dir = cfg.Dir
+	cmd.Env = append(cmd.Environ(), "GOGC=400")
+	var stdout bytes.Buffer
+	cmd.Stdout = &stdout
+	stderr, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot run the go command: %w", err)
+	}
+	unmatched, complaints := sortMessages(stderr, cfg.Progress)
+	if err := cmd.Wait(); err != nil {
+		return nil, nil, errors.New(strings.Join(append(complaints, nestedModules(cfg.Dir)...), "\n"))
+	}
+	for decoder := json.NewDecoder(&stdout); decoder.More(); {
+		pkg := new(listed)
+		if err := decoder.Decode(pkg); err != nil {
+			return nil, nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		packages = append(packages, pkg)
+	}
+	return packages, unmatched, nil
+}
+
+func (cfg Config) tagFlags() []string {
+	if cfg.Tags == "" {
+		return nil // so that -tags in GOFLAGS still counts
+	}
+	return []string{"-tags=" + cfg.Tags}
+}
+
+func sortMessages(stderr io.Reader, progress io.Writer) (unmatched, complaints []string) {
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		switch line := lines.Text(); {
+		case strings.HasPrefix(line, "go: downloading "):
+			fmt.Fprintln(progress, line)
+		case strings.HasSuffix(line, "matched no packages"):
+			unmatched = append(unmatched, "pattern "+strings.TrimPrefix(line, "go: warning: "))
+		default:
+			complaints = append(complaints, line)
+		}
+	}
+	return unmatched, complaints
+}
+
+// nestedModules names the modules below dir, if dir itself is in none.
+func nestedModules(dir string) []string {
+	for parent := dir; ; parent = filepath.Dir(parent) {
+		if _, err := os.Stat(filepath.Join(parent, "go.mod")); err == nil {
+			return nil
+		}
+		if parent == filepath.Dir(parent) {
+			break
+		}
+	}
+	hint := []string{"there is no go.mod in " + dir + " or above it"}
+	found, _ := doublestar.Glob(os.DirFS(dir), "{*,*/*,*/*/*,*/*/*/*}/go.mod")
+	for _, file := range found {
+		if !strings.Contains("/"+file, "/vendor/") && !strings.Contains("/"+file, "/testdata/") {
+			hint = append(hint, "lint the module below it with: finalizerlint -C "+filepath.Dir(filepath.FromSlash(file)))
+		}
+	}
+	return hint
+}

@@ -1,0 +1,105 @@
+// Package output prints findings in the command's formats.
+package output
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/finalizerlint/finalizerlint/internal/finding"
+	"github.com/finalizerlint/finalizerlint/internal/load"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
+)
+
+// Report is the outcome of a run.
+type Report struct {
+	Findings []finding.Finding
+	Problems []load.Problem
+	// Dir is the absolute working directory.
+	Dir     string
+	Rules   []*rule.Rule
+	Version string
+	// Terminal adds the source lines to text, and Colour colours it.
+	Terminal, Colour bool
+}
+
+// Formats maps each value of -format to its printer.
+var Formats = map[string]func(*Report, io.Writer) error{
+	"text":   (*Report).text,
+	"json":   (*Report).json,
+	"sarif":  (*Report).sarif,
+	"github": (*Report).github,
+}
+
+// Relative gives a path from dir, with forward slashes.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// fromRepository returns the function that gives a path from the root of the
+// repository around the working directory, or from that directory if there is none.
+func (r *Report) fromRepository() func(path string) string {
+	root := resolved(r.Dir)
+	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			root = dir
+			break
+		}
+	}
+	return func(path string) string { return Relative(root, resolved(path)) }
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+func writeJSON[T jsonReport | sarifLog](w io.Writer, document T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
+
+type jsonReport struct {
+	Findings []jsonFinding  `json:"findings"`
+	Errors   []load.Problem `json:"errors"`
+}
+
+type jsonPlace struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+}
+
+type jsonFinding struct {
+	Rule string `json:"rule"`
+	jsonPlace
+	Function string      `json:"function"`
+	Fixable  bool        `json:"fixable"`
+	Related  []jsonPlace `json:"related"`
+}
+
+func (r *Report) place(span finding.Span, message string) jsonPlace {
+	line, before, _ := span.Line()
+	return jsonPlace{Relative(r.Dir, span.File.Path), line, len(before) + 1, message}
+}
+
+func (r *Report) json(w io.Writer) error {
+	report := jsonReport{Findings: []jsonFinding{}, Errors: append([]load.Problem{}, r.Problems...)}
+	for _, f := range r.Findings {
+		related := []jsonPlace{}
+		for _, step := range f.Related {
+			related = append(related, r.place(step.Span, step.Message))
+		}
+		report.Findings = append(report.Findings, jsonFinding{f.Rule, r.place(f.Span, f.Message), f.Function, len(f.Fix) > 0, related})
+	}
+	return writeJSON(w, report)
+}
