@@ -28,7 +28,6 @@ var Rule = &rule.Rule{Name: "lostrequeue", Doc: doc, Check: check}
 var Analyzer = rule.Default.Analyzer(Rule)
 
 func check(pass *rule.Pass) {
-	reported := map[ast.Node]bool{}
 	classifier := library.NewClassifier()
 	delay := func(cursor inspector.Cursor, result, field, value ast.Expr) {
 		if name, ok := field.(*ast.Ident); !ok || name.Name != library.RequeueAfter || classifier.Of(pass.TypesInfo.TypeOf(result)).Class != library.Result {
@@ -36,7 +35,6 @@ func check(pass *rule.Pass) {
 		}
 		if message := checkDelay(pass, cursor, value); message != "" {
 			pass.Emit(model.Site{Node: value}, message)
-			reported[returnOf(cursor)] = true
 		}
 	}
 	pass.Each(func(cursor inspector.Cursor) {
@@ -55,10 +53,8 @@ func check(pass *rule.Pass) {
 		if defect.Strict {
 			field = library.Requeue
 		}
-		if !reported[defect.Node] {
-			pass.Emit(defect.Site, fmt.Sprintf(
-				"%s returns %s with an error, so it is ignored and the error's backoff applies; return one or the other", defect.Function, field))
-		}
+		pass.Emit(defect.Site, fmt.Sprintf(
+			"%s returns %s with an error, so it is ignored and the error's backoff applies; return one or the other", defect.Function, field))
 	}
 }
 
@@ -99,13 +95,8 @@ func definedWithUnit(pass *rule.Pass, named *types.Const) bool {
 	return !ok || len(spec.Values) != 1 || namesUnit(pass, spec.Values[0])
 }
 
-func returnOf(field inspector.Cursor) *ast.ReturnStmt {
-	stmt, _ := field.Parent().Parent().Node().(*ast.ReturnStmt)
-	return stmt
-}
-
 func isLoneFieldOfEarlyReturn(pass *rule.Pass, field inspector.Cursor) bool {
-	stmt := returnOf(field)
+	stmt, _ := field.Parent().Parent().Node().(*ast.ReturnStmt)
 	result, ok := field.Parent().Node().(*ast.CompositeLit)
 	if stmt == nil || !ok || len(result.Elts) != 1 || !pass.TypesInfo.Types[stmt.Results[len(stmt.Results)-1]].IsNil() {
 		return false

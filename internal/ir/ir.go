@@ -66,6 +66,7 @@ const (
 	Unused                     // the call's results are dropped
 	OneTarget                  // the call changes only argument N
 	Emptied
+	Immutable // the Field is one that the API refuses to change
 	OmitEmpty // the Entry is left out of JSON when empty
 	Whole     // the Assign replaces the object that Kids[0] points to
 	Endless   // the Loop has no condition

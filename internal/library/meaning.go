@@ -60,6 +60,7 @@ const (
 	SavedAdd        // (finalizer, ctx, object): edits and writes
 	SavedRemove
 	GetOwner   // (ctx, client, meta) (owner or nil, error)
+	GetParent  // as GetRelated, of an object that waits for its dependants before it goes
 	GetRelated // (ctx, client, ...) (object, error)
 
 	// Finalizer edits and tests.

@@ -141,8 +141,8 @@ var packages = map[string]symbols{
 
 	capiUtilPath: {
 		GetOwner:   "GetOwnerCluster GetOwnerMachine GetOwnerMachinePool",
-		GetRelated: "GetClusterFromMetadata GetClusterByName GetMachineByName",
-		ObjectKey:  "ObjectKey",
+		GetRelated: "GetClusterFromMetadata GetMachineByName", GetParent: "GetClusterByName",
+		ObjectKey: "ObjectKey",
 	},
 	capiUtilPath + "/patch":                         patchHelperSymbols,
 	capiUtilPath + "/deprecated/v1beta1/patch":      patchHelperSymbols,

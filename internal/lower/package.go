@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -22,6 +23,8 @@ type Input struct {
 	// Implementations maps an imported interface's method to the methods that
 	// implement it in the interface's own package.
 	Implementations map[string][]string
+	// Immutable holds the imports' API fields that a validation rule keeps from changing, as "path.Name".
+	Immutable map[string]bool
 }
 
 // Output is the summary of a package.
@@ -32,6 +35,8 @@ type Output struct {
 	Sites []ast.Node
 	// Implementations is as in [Input], for the interfaces declared here.
 	Implementations map[string][]string
+	// Immutable is as in [Input], for the fields declared here.
+	Immutable []string
 	// Passed holds the struct types of which a value is an argument or is put in a literal.
 	Passed map[string]bool
 }
@@ -84,6 +89,8 @@ func (p *packageLowerer) survey(root ast.Node, within *ast.FuncLit) {
 			if fn, ok := p.Info.Defs[node.Name].(*types.Func); ok && node.Body != nil {
 				p.declared[fn] = true
 			}
+		case *ast.Field:
+			p.noteImmutable(node)
 		case *ast.FuncLit:
 			p.survey(node.Body, node)
 			return false
@@ -107,6 +114,17 @@ func (p *packageLowerer) survey(root ast.Node, within *ast.FuncLit) {
 		}
 		return true
 	})
+}
+
+// noteImmutable reads the kubebuilder marker by which a field keeps its first value.
+func (p *packageLowerer) noteImmutable(field *ast.Field) {
+	isMarker := func(c *ast.Comment) bool {
+		return strings.Contains(c.Text, "XValidation") && strings.Contains(strings.ReplaceAll(c.Text, " ", ""), `rule="self==oldSelf"`)
+	}
+	if field.Doc != nil && len(field.Names) == 1 && slices.ContainsFunc(field.Doc.List, isMarker) {
+		id := p.Package.Path() + "." + field.Names[0].Name
+		p.Immutable[id], p.out.Immutable = true, append(p.out.Immutable, id)
+	}
 }
 
 func (p *packageLowerer) noteChange(target ast.Expr) {

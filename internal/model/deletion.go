@@ -84,14 +84,13 @@ func (q *inquiry) deletionTestNear(e *walk.Event) *walk.Event {
 	return test
 }
 
-// askLiveWrites reports a write that the live path makes and that a deleting
+// askLiveWrites reports work that the live path does and that a deleting
 // object reaches too, once its last chance to turn off has passed.
 func (q *inquiry) askLiveWrites() {
-	isWork := func(e *walk.Event) bool { return e.Write != nil && q.Does(e).Any(walk.Work) }
-	hasBranch := slices.ContainsFunc(q.Events, func(e *walk.Event) bool { return q.Does(e).Any(walk.OwnRemoval) })
-	for _, events := range q.byPlace(isWork) {
+	meant := q.doneWhileHeld()
+	for _, events := range q.byPlace(func(e *walk.Event) bool { return q.Does(e).Any(walk.Builds) }) {
 		var deleting *walk.Event
-		live, excused := false, !hasBranch
+		live, excused := false, meant[events[0].At]
 		for _, e := range events {
 			switch e.Deleting(q.Subject) {
 			case walk.No:
@@ -101,17 +100,42 @@ func (q *inquiry) askLiveWrites() {
 				excused = excused || !certain(e) || e.Reach.Any(walk.OwnRemoval|walk.DeletionTest)
 			default:
 			}
-			excused = excused || slices.ContainsFunc(e.Write.Saves, func(edit *walk.Event) bool { return edit.Edit.Op != walk.Add })
+			excused = excused || e.Write != nil && slices.ContainsFunc(e.Write.Saves, func(edit *walk.Event) bool { return edit.Edit.Op != walk.Add })
 		}
-		if live && deleting != nil && !excused {
+		// One call to another system may only refresh the status; normal work goes on from it.
+		if live && deleting != nil && !excused && (deleting.Write != nil || q.first(deleting, walk.Builds) != nil) {
 			test := q.deletionTestNear(deleting)
 			at, work := meet(test.At, deleting.At)
 			q.reportFallthrough(at, LiveWrite, func(site *Site) {
 				q.explain(site, test.At, "deletion is tested here")
 				q.explain(site, work, "normal work goes on here")
-				q.explain(site, deleting.At, "and writes here")
+				q.explain(site, deleting.At, "and gets here")
 			})
 			return
 		}
 	}
+}
+
+// doneWhileHeld gives the places that a deleting object reaches while our finalizer may still
+// hold it. A reconciler that works on until it lets go, to drain or to tear down in steps, means to.
+// One that has no finalizer lets go once it has done some cleanup that a live object never gets.
+func (q *inquiry) doneWhileHeld() map[*walk.Place]bool {
+	removes, live := false, map[*walk.Place]bool{}
+	for _, e := range q.Events {
+		removes = removes || q.Does(e).Any(walk.AnyOwnRemoval)
+		live[e.At] = live[e.At] || e.Deleting(q.Subject) != walk.Yes
+	}
+	held, places := map[*walk.Event]bool{q.Events[0]: true}, map[*walk.Place]bool{}
+	for _, e := range q.Events {
+		does := q.Does(e)
+		if !held[e] && e.Deleting(q.Subject) != walk.Maybe || does.Any(walk.AnyOwnRemoval) ||
+			len(e.Tested(q.Subject, walk.No)) > 0 || !removes && does.Any(walk.Work) && !live[e.At] {
+			continue
+		}
+		places[e.At] = places[e.At] || e.Deleting(q.Subject) == walk.Yes
+		for _, next := range e.Next {
+			held[next] = true
+		}
+	}
+	return places
 }

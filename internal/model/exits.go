@@ -71,17 +71,27 @@ func (q *inquiry) askEarlyExits() {
 		return
 	}
 	for _, events := range q.byPlace(func(e *walk.Event) bool { return e.Test != nil && e.Twin != nil }) {
+		sharedWithLive := slices.ContainsFunc(events, func(e *walk.Event) bool { return e.Deleting(q.Subject) == walk.No })
 		for _, e := range events {
-			if e.Blurred || !blocksRemoval(e) || !e.Twin.Reach.Any(walk.DeletionTest) || q.Does(e).Any(walk.DeletionTest) {
+			if e.Blurred || !blocksRemoval(e) || !sharedWithLive && !e.Twin.Reach.Any(walk.DeletionTest) || q.Does(e).Any(walk.DeletionTest) {
 				continue
 			}
 			exit := q.quietReturn(e, q.returnsResult)
-			if exit == nil {
+			if exit == nil || q.mindsFinalizer(e) {
 				continue
 			}
 			q.claimed[exit.At] = q.claimed[exit.At] || q.reportEarlyExit(e, exit, events)
 		}
 	}
+}
+
+// mindsFinalizer reports whether the code after e looks at the subject's finalizers, and so leaves them on purpose.
+func (q *inquiry) mindsFinalizer(e *walk.Event) (minds bool) {
+	e.Search(func(next *walk.Event) bool {
+		minds = minds || next.Test != nil && next.Test.Form == walk.IsPresent && next.Test.Left == q.Subject && !next.At.Deferred
+		return !minds
+	})
+	return minds
 }
 
 func (q *inquiry) reportEarlyExit(e, exit *walk.Event, events []*walk.Event) bool {
@@ -107,7 +117,7 @@ func (q *inquiry) exitCause(test *walk.Test, exit *walk.Return) (ExitCause, bool
 		isSet = test.Holds && from == walk.FromLabels
 	}
 	switch {
-	case from.Has(walk.FromPause | walk.FromFinalizers | walk.FromDeletion):
+	case from.Has(walk.FromPause | walk.FromFinalizers | walk.FromDeletion | walk.FromImmutable):
 		return 0, false
 	case exit.Terminal:
 		return TerminalError, true
@@ -127,13 +137,7 @@ type delay struct {
 }
 
 func (q *inquiry) askDelays() {
-	gone := map[*walk.Event]bool{}
 	for _, e := range q.Events {
-		if gone[e] || e.Read != nil && e.Read.Requested && e.Read.Missing {
-			for _, next := range e.Next {
-				gone[next] = true
-			}
-		}
 		node := q.syntax(e.At)
 		if e.Return == nil || e.Kind == walk.Exit || node == nil {
 			continue
@@ -144,7 +148,7 @@ func (q *inquiry) askDelays() {
 			q.delays[node] = d
 		}
 		r := e.Return
-		if r.Early && r.Idle() && !gone[e] && e.Deleting(q.Subject) != walk.Yes {
+		if r.Early && r.Idle() && !e.Gone && e.Deleting(q.Subject) != walk.Yes {
 			q.result.Waits = append(q.result.Waits, node)
 		}
 		d.timed = d.timed && r.Delay == walk.Yes

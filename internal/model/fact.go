@@ -13,9 +13,9 @@ import (
 // summary is the fact of a first-party package. Drivers differ in whether they
 // pass on the facts of indirect imports, so it holds all that its functions need.
 type summary struct {
-	Funcs           []*ir.Func
-	Implementations []implementation
-	Reported        []string
+	Funcs               []*ir.Func
+	Implementations     []implementation
+	Immutable, Reported []string
 }
 
 type implementation struct {
@@ -29,13 +29,13 @@ func (*summary) String() string { return "summary" }
 
 // imports is what the direct imports' summaries hold together.
 type imports struct {
-	program         ir.Program
-	implementations map[string][]string
-	reported        map[string]bool
+	program             ir.Program
+	implementations     map[string][]string
+	immutable, reported map[string]bool
 }
 
 func importSummaries(pass *analysis.Pass) imports {
-	all := imports{ir.Program{}, map[string][]string{}, map[string]bool{}}
+	all := imports{ir.Program{}, map[string][]string{}, map[string]bool{}, map[string]bool{}}
 	for _, pkg := range pass.Pkg.Imports() {
 		var fact summary
 		if !pass.ImportPackageFact(pkg, &fact) {
@@ -47,6 +47,9 @@ func importSummaries(pass *analysis.Pass) imports {
 		for _, known := range fact.Implementations {
 			all.implementations[known.Method] = known.Methods
 		}
+		for _, field := range fact.Immutable {
+			all.immutable[field] = true
+		}
 		for _, key := range fact.Reported {
 			all.reported[key] = true
 		}
@@ -55,7 +58,7 @@ func importSummaries(pass *analysis.Pass) imports {
 }
 
 func (a *analyser) summarise() *summary {
-	fact := &summary{Funcs: slices.Clone(a.lowered.Funcs), Reported: slices.Sorted(maps.Keys(a.reported))}
+	fact := &summary{Funcs: slices.Clone(a.lowered.Funcs), Immutable: a.lowered.Immutable, Reported: slices.Sorted(maps.Keys(a.reported))}
 	included := map[string]bool{}
 	for i := 0; i < len(fact.Funcs); i++ {
 		for _, id := range fact.Funcs[i].Uses {

@@ -2,10 +2,18 @@ package model
 
 import (
 	"go/ast"
+	"slices"
 	"strings"
 )
 
 func isTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
+
+// isTestSupport reports whether a package's path within its module is, by convention, one for tests.
+func isTestSupport(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(folder string) bool {
+		return slices.Contains([]string{"test", "tests", "testing", "testutil", "testutils", "e2e"}, folder)
+	})
+}
 
 // isGenerated is ast.IsGenerated, except for the user's own file after cgo has rewritten it.
 func isGenerated(file *ast.File) bool {

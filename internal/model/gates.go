@@ -93,7 +93,7 @@ func (q *inquiry) askGates() {
 		return
 	}
 	for _, e := range q.Events {
-		if e.Twin == nil || e.Blurred || e.At.Deferred || !e.Reach.Any(walk.IdleExit) || q.claimed[e.At] {
+		if e.Twin == nil || e.Blurred || e.Gone || e.At.Deferred || !e.Reach.Any(walk.IdleExit) || q.claimed[e.At] {
 			continue
 		}
 		if q.Subject != nil && e.Deleting(q.Subject) == walk.Yes {
@@ -116,9 +116,12 @@ func (q *inquiry) askLiveGate(e *walk.Event) {
 	if exit == nil || !exit.Return.Idle() || exit.Reach.Any(walk.OwnWrite) {
 		return
 	}
+	if e.Read != nil && (idlesAt(e.Read.Failed, exit.At) || e.Twin.Reach.Any(walk.Work) && !e.Twin.Reach.Any(walk.Builds)) {
+		return // any error ends here, or the object was wanted only to clean up
+	}
 	writes := walk.OwnWrite | walk.StatusWrite
 	switch skipsWork := e.Twin.Reach.Any(walk.Work | walk.RetryExit); {
-	case !exit.Return.Early && reaches(e.Twin, exit.At):
+	case !exit.Return.Early && idlesAt(e.Twin, exit.At):
 		// The normal end.
 	case w.what != OwnFinalizer && e.Reach.Any(walk.OwnWrite) && !e.Reach.Any(walk.OwnAdd):
 		// Its own write of the spec or the labels wakes it.
@@ -127,9 +130,10 @@ func (q *inquiry) askLiveGate(e *walk.Event) {
 	}
 }
 
-func reaches(e *walk.Event, p *walk.Place) (found bool) {
+// idlesAt reports whether a path from e makes the return at p, and asks for nothing by it.
+func idlesAt(e *walk.Event, p *walk.Place) (found bool) {
 	e.Search(func(next *walk.Event) bool {
-		found = found || next.At == p
+		found = found || next.At == p && next.Return != nil && next.Return.Idle()
 		return !found
 	})
 	return found
@@ -138,8 +142,10 @@ func reaches(e *walk.Event, p *walk.Place) (found bool) {
 // liveWait says what the side of a decision waits for: something absent, zero, false or unequal.
 func (q *inquiry) liveWait(e *walk.Event) (wait, bool) {
 	if read := e.Read; read != nil {
-		// A Node, an owner or a namesake that is missing has gone; what the spec refers to may yet come.
-		referred := read.Verb == walk.Get && read.Name.From()&^walk.FromConfig == walk.FromSpec && read.Kind != library.NodeKind
+		// What a custom resource's spec refers to may yet come. A Node, an owner, a namesake
+		// or what a built-in kind is bound to has gone.
+		referred := read.Verb == walk.Get && read.Name.From()&^walk.FromConfig == walk.FromSpec && read.Kind != library.NodeKind &&
+			(read.Name.Object() == nil || !library.IsBuiltInKind(read.Name.Object().Kind()))
 		return wait{Existence, read.Kind}, read.Missing && read.Object != q.Subject && referred
 	}
 	t := e.Test
@@ -155,7 +161,7 @@ func isUnmet(t *walk.Test) bool {
 	case walk.IsZero:
 		return t.Holds
 	case walk.IsLess:
-		return t.Holds && t.Left.From().Has(walk.FromStatus) && !t.Right.From().Has(walk.FromStatus)
+		return t.Holds && t.Left.Stored() && t.Left.From().Has(walk.FromStatus) && t.Left.Class() == library.Number && !t.Right.From().Has(walk.FromStatus)
 	default:
 		return !t.Holds
 	}
@@ -172,11 +178,13 @@ func (q *inquiry) subjectOf(t *walk.Test) (wait, bool) {
 		switch from := v.From(); {
 		case from.Has(walk.FromError | walk.FromChange | walk.FromPause | walk.FromDeletion):
 			return wait{}, false
-		case from.Has(walk.FromStatus) && v.Object() != nil:
-			found = append(found, wait{StatusChange, v.Object().Kind()})
+		case from.Has(walk.FromStatus) && v.Object() != nil && v.Object() == q.Subject:
+			found = append(found, wait{StatusChange, q.Subject.Kind()})
+		case from.Has(walk.FromStatus) && v.Object() != nil && v.Object().Fetched() != nil:
+			found = append(found, wait{StatusChange, v.Object().Fetched().Read.Kind})
 		case from == walk.FromItems && t.Form == walk.IsZero:
 			found = append(found, wait{Disappearance, v.Object().Kind()})
-		case from == walk.FromOutside && v.Class() == library.Bool:
+		case from == walk.FromOutside && (t.Form == walk.IsTrue || t.Form == walk.IsEqual && isConstant(t.Right)):
 			found = append(found, wait{what: OutsideSystem})
 		}
 	}

@@ -112,7 +112,7 @@ func analyse(pass *analysis.Pass) *Package {
 	}
 	a.lowered = lower.Package(lower.Input{
 		Package: pass.Pkg, Info: pass.TypesInfo, Files: a.result.Files,
-		Program: a.program, Implementations: imported.implementations,
+		Program: a.program, Implementations: imported.implementations, Immutable: imported.immutable,
 	})
 	a.walkRoots()
 	a.settleLocks()

@@ -3,6 +3,8 @@ package model
 import (
 	"go/ast"
 	"go/token"
+	"slices"
+	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
@@ -29,7 +31,7 @@ func alwaysFails(e *walk.Event) bool {
 
 // blocksRemoval reports whether e's side keeps the subject's finalizer on, where its twin's takes it off.
 func blocksRemoval(e *walk.Event) bool {
-	return e.Twin.Reach.Any(walk.OwnRemoval) && !e.Reach.Any(walk.OwnRemoval|walk.Hidden)
+	return e.Twin.Reach.Any(walk.OwnRemoval) && !e.Reach.Any(walk.AnyOwnRemoval|walk.Hidden)
 }
 
 func (q *inquiry) askMissingReads() {
@@ -53,16 +55,39 @@ func (q *inquiry) askMissingRead(e *walk.Event, blocks bool) {
 	read := e.Read
 	switch {
 	case read.Verb == walk.Get && read.Kind == library.NodeKind && alwaysFails(e):
-		if blocks || !read.Again && namesAnyNode(read.Name) && !q.isExportedGetter(e) {
+		secondRead := read.Again && (read.Object == q.Subject || read.Object.Fetched() != nil)
+		if blocks || !secondRead && namesAnyNode(read.Name) && !q.leavesItToCallers(e) {
 			q.reportMissing(&q.result.MissingNodes, "node", e, blocks, false)
 		}
 	case read.Requested && q.isReconcile() && alwaysFails(e):
 		q.reportMissing(&q.result.MissingRequests, "request", e, false, false)
 	case blocks && read.Kind != library.NamespaceKind && !e.Reach.Any(walk.Creates):
-		// These are lost only by a race, or hold what the cleanup cannot do without.
-		strict := read.Again || read.Verb == walk.Get && (read.Kind == library.SecretKind || read.Name.From().Has(walk.FromOwner))
+		// What has just been read is lost only by a race, which costs one retry.
+		strict := read.Again || read.Verb == walk.Get && (q.isSurrounding(e) || q.isCredential(e))
 		q.reportMissing(&q.result.MissingOnCleanup, "cleanup", e, true, strict)
 	}
+}
+
+// isSurrounding reports whether a Get is of something that operators count on to outlive the subject:
+// its owner, what a third object names, or, above the deletion branch, a fixture of the installation.
+func (q *inquiry) isSurrounding(e *walk.Event) bool {
+	switch name := e.Read.Name; {
+	case name.From().Has(walk.FromOwner), e.Read.Kind == "" && !name.Stored():
+		return true
+	case name.Object() != nil:
+		return name.Object() != q.Subject
+	default:
+		return !name.From().Has(walk.FromRequest|walk.FromParam) && (e.Twin.Reach.Any(walk.DeletionTest) || e.Read.Kind == "")
+	}
+}
+
+// isCredential reports whether a Get is of a Secret, or of the object that names one,
+// with which the cleanup goes on to call another system.
+func (q *inquiry) isCredential(e *walk.Event) bool {
+	return e.Read.Kind == library.SecretKind || e.Twin.Reach.Any(walk.DeletionTest) &&
+		slices.ContainsFunc(q.Events, func(next *walk.Event) bool {
+			return next.Read != nil && next.Read.Kind == library.SecretKind && next.Read.Verb == walk.Get && next.Read.Name.Object() == e.Read.Object
+		})
 }
 
 // namesAnyNode reports whether a Node's name comes from the request or an object,
@@ -71,10 +96,19 @@ func namesAnyNode(name *walk.Value) bool {
 	return name.From().Has(walk.FromRequest|walk.ObjectSources|walk.FromOutside) || name.From().Has(walk.FromParam) && !name.From().Has(walk.FromConfig)
 }
 
-// isExportedGetter reports whether the root hands the object and a testable error to callers out of view.
-func (q *inquiry) isExportedGetter(e *walk.Event) bool {
+// leavesItToCallers reports whether an exported root is one whose callers, out of view, decide what
+// the error means: a getter, one that turns NotFound into an error of its own, a constructor that is
+// given a name, or a helper for tests.
+func (q *inquiry) leavesItToCallers(e *walk.Event) bool {
+	if q.isReconcile() || !token.IsExported(shortName(q.Root)) {
+		return false
+	}
+	if isTestSupport(strings.TrimPrefix(q.Root.Package, q.pass.Module.Path)) {
+		return true
+	}
 	root := chain(e.At)[0]
-	return token.IsExported(shortName(q.Root)) && handsBack(e, root)
+	constructs := e.Read.Name.From() == walk.FromParam && !q.Root.Method && (q.Root.Returns(library.Struct) >= 0 || q.Root.Returns(library.Interface) >= 0)
+	return constructs || handsBack(e, root) || all(returnsOf(e, root), func(r *walk.Event) bool { return r.Return.Custom })
 }
 
 // handsBack reports whether the function around p returns an object, and after e an error that is still NotFound.

@@ -56,7 +56,7 @@ type Followup struct {
 }
 
 func (q *inquiry) followup(edit, e *walk.Event, unguarded bool) Followup {
-	then := Followup{NeedsLock: e.Write.Lock != walk.Yes && e.Write.Style != walk.PatchHelper, NeedsGuard: unguarded && sendsOnlyFinalizers(e)}
+	then := Followup{NeedsLock: e.Write.Lock != walk.Yes && e.Write.Style != walk.PatchHelper, NeedsGuard: unguarded && q.sendsOnlyFinalizers(e)}
 	if e.Write.Style == walk.MergeDiff && !e.Write.Rewritten && sameCall(e.Write.Made, edit.At) {
 		then.Lockable = q.syntax(e.Write.Made)
 	}
@@ -246,7 +246,7 @@ func (a *analyser) settleLocks() {
 
 func (q *inquiry) askUnconditionalWrites() {
 	for _, events := range q.byPlace(isWrite) {
-		if !all(events, sendsOnlyFinalizers) {
+		if !all(events, q.sendsOnlyFinalizers) {
 			continue
 		}
 		for _, e := range events {
@@ -261,15 +261,30 @@ func (q *inquiry) askUnconditionalWrites() {
 	}
 }
 
-func sendsOnlyFinalizers(e *walk.Event) bool {
+func (q *inquiry) sendsOnlyFinalizers(e *walk.Event) bool {
 	write := e.Write
+	if write.MixedStatus && !slices.ContainsFunc(q.Events, func(other *walk.Event) bool {
+		return other.Write != nil && other.Write.Status && other.Write.Kind == write.Kind
+	}) {
+		return false
+	}
 	return !write.Mixed && !write.Status && !e.At.Deferred && write.Verb != walk.Create &&
 		(write.Style == walk.WholeObject || write.Style == walk.MergeDiff || write.Style == walk.StrategicDiff)
+}
+
+func isConstant(v *walk.Value) bool {
+	_, ok := v.Const()
+	return ok
 }
 
 // isNeedless reports whether the write is sent with no change because the edit found nothing to do.
 func isNeedless(e *walk.Event, edit *walk.Edit) bool {
 	done := map[walk.Op]walk.Answer{walk.Add: walk.Yes, walk.Remove: walk.No}[edit.Op]
+	// Two names that are not constant may be the same one, worked out twice.
+	mayAlias := func(name *walk.Value) bool { return name != edit.Name && !(isConstant(name) && isConstant(edit.Name)) }
+	if slices.ContainsFunc(slices.Concat(e.Tested(edit.Object, walk.Yes), e.Tested(edit.Object, walk.No)), mayAlias) {
+		return false
+	}
 	return certain(e) && len(e.Write.Saves)+len(e.Write.Loses) == 0 && done != walk.Maybe && e.Present(edit.Object, edit.Name) == done
 }
 

@@ -290,20 +290,22 @@ func (c *cutter) assemble(f *file, pkg *Package) *ast.File {
 }
 
 func blankMethod(d *decl) *ast.FuncDecl {
-	var receiver ast.Expr = ast.NewIdent(d.owner.Name.Name)
+	// go/types looks up the file of a receiver's type parameters by their position.
+	ident := func(name string) *ast.Ident { return &ast.Ident{NamePos: d.owner.Pos(), Name: name} }
+	var receiver ast.Expr = ident(d.owner.Name.Name)
 	if n := d.owner.TypeParams.NumFields(); n > 0 {
 		generic := &ast.IndexListExpr{X: receiver}
 		for range n {
-			generic.Indices = append(generic.Indices, ast.NewIdent("_"))
+			generic.Indices = append(generic.Indices, ident("_"))
 		}
 		receiver = generic
 	}
 	if d.pointer {
-		receiver = &ast.StarExpr{X: receiver}
+		receiver = &ast.StarExpr{Star: d.owner.Pos(), X: receiver}
 	}
 	return &ast.FuncDecl{
 		Recv: &ast.FieldList{List: []*ast.Field{{Type: receiver}}},
-		Name: ast.NewIdent(d.name),
+		Name: ident(d.name),
 		Type: &ast.FuncType{Params: &ast.FieldList{}},
 	}
 }

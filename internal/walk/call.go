@@ -228,7 +228,9 @@ func (w *walker) lend(c *call, unknownCode bool) {
 				v.built = v.built && v == c.arg(0) && len(c.node.Kids[0].Kids) == 0 // its own setter
 			}
 			v.shared = v.shared || v.isObject() && keeps
-			w.disturb(c.state, v)
+			if !v.isObject() || !keeps || c.node.Has(ir.Outside) || c.fn != nil { // a library's constructor only keeps it
+				w.disturb(c.state, v)
+			}
 		})
 	}
 }
@@ -262,10 +264,11 @@ func (w *walker) opaqueResults(c *call, outside bool) []*Value {
 		var v *Value
 		switch {
 		case outside:
-			if v = w.here(slot); !v.isObject() {
+			// What is handed a client most likely asks the cluster.
+			if v = w.here(slot); !v.isObject() && !slices.ContainsFunc(c.args[min(1, len(c.args)):], isClient) {
 				v.from = FromOutside
 			}
-		case hasContext || c.name == "" || len(c.args) == 0 || slot.Class == library.Object && len(c.args) > 1:
+		case hasContext || c.name == "" || len(c.args) == 0 && slot.Class != library.String || slot.Class == library.Object && len(c.args) > 1:
 			v = w.here(slot, c.args...)
 		default:
 			v = w.computed(c.name+strconv.Itoa(i), slot, c.args...)
@@ -286,6 +289,8 @@ func (w *walker) opaqueResults(c *call, outside bool) []*Value {
 	}
 	return results
 }
+
+func isClient(v *Value) bool { return v.class == library.Interface }
 
 // libraryCall runs a call whose meaning the library table gives.
 func (w *walker) libraryCall(c *call) []outcome {
@@ -388,7 +393,7 @@ func (w *walker) deepEqual(s *state, c *call) *Value {
 			s.unsure = s.unsure || before.weight != after.weight && len(before.steps)+len(after.steps) > 0 || a.self() != b.self() && a.read == nil
 		case before.weight != after.weight:
 			return w.no
-		case s.load(w.part(a, dirtyField)) == s.load(w.part(b, dirtyField)):
+		case s.load(w.part(a, dirtyField)) == s.load(w.part(b, dirtyField)) && s.load(w.part(a, dirtyStatusField)) == s.load(w.part(b, dirtyStatusField)):
 			return w.yes
 		}
 	}

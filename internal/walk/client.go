@@ -20,6 +20,8 @@ func (w *walker) clientCall(c *call) []outcome {
 		return w.get(c, c.arg(1), w.response(c), true)
 	case library.GetRelated:
 		return w.get(c, w.computed("related", &otherNode, c.arg(2)), w.response(c), true)
+	case library.GetParent:
+		return w.get(c, w.meta(s, w.null, "OwnerReferences"), w.response(c), true)
 	case library.GetOwner:
 		return w.getOwner(c)
 	case library.List:
@@ -155,6 +157,8 @@ func (w *walker) respond(ends []outcome, object *Value) {
 func (w *walker) read(c *call, read *Read, onFound func(*state, *Event)) []outcome {
 	s, at := c.state, w.place(c.node.Site)
 	missing, failed := s.fork(), s.fork()
+	missing.gone = missing.gone || read.Requested
+	read.Failed = w.emit(failed, &Event{At: at})
 	gone := *read
 	gone.Missing, gone.Discards = true, nil
 	found := w.emit(s, &Event{At: at, Read: read})
@@ -224,6 +228,7 @@ func (w *walker) whole(c *call, verb Verb, status bool) []outcome {
 	write := &Write{
 		Verb: verb, Style: WholeObject, Status: status, Lock: Yes,
 		Saves: editsIn(w.finalizers(s, object)), Mixed: s.load(w.part(object, dirtyField)) != nil,
+		MixedStatus: s.load(w.part(object, dirtyStatusField)) != nil,
 	}
 	return w.sendBy(c, write, object)
 }

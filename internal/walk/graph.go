@@ -64,6 +64,8 @@ type Event struct {
 	Reach Reach
 	// Unsure is true after a decision about the finalizers that the walk could not read.
 	Unsure bool
+	// Gone is true once the request's own object was not found.
+	Gone bool
 	// Blurred is true once unlike paths were joined to save time. Such an event proves no defect.
 	Blurred bool
 
@@ -120,6 +122,8 @@ type Read struct {
 	Requested bool
 	// Again is true if the object had been read or handed over before.
 	Again bool
+	// Failed is the outcome of any other error.
+	Failed *Event
 	// Discards are the unsaved edits that the response overwrites.
 	Discards []*Event
 }
@@ -211,6 +215,8 @@ type Write struct {
 	Base *Place
 	// Mixed is true if the object may have changed in other ways too.
 	Mixed bool
+	// MixedStatus is true if its status may have, which counts only without a status subresource.
+	MixedStatus bool
 	// Rewritten is true if a request may have refreshed the object since its base was copied.
 	Rewritten bool
 	// Text is the body of a raw patch, and Body what it says.
@@ -226,6 +232,8 @@ type Return struct {
 	Fails Answer
 	// Terminal is true for an error that is not retried, and NotFound for one that IsNotFound accepts.
 	Terminal, NotFound bool
+	// Custom is true for an error of the code's own, which callers can test for.
+	Custom bool
 	// Early is false for the function's last statement.
 	Early bool
 }

@@ -40,7 +40,9 @@ func (w *walker) fieldOf(x *Value, name string, n *ir.Node) *Value {
 	case x.kind != literal:
 		v.derive(x)
 	}
-	v.handed = x.handed
+	if v.handed = x.handed; n.Has(ir.Immutable) {
+		v.from |= FromImmutable
+	}
 	return shape(v, n)
 }
 
@@ -162,7 +164,7 @@ func (w *walker) putThrough(s *state, pointer, v *Value, site int32) {
 
 func (w *walker) setField(s *state, place, v *Value) {
 	if object := place.x.within; object != nil {
-		w.dirty(s, object)
+		w.dirty(s, place)
 		if v.within != object {
 			v = w.changed(place, v)
 		}
@@ -179,7 +181,7 @@ func (w *walker) changed(place, v *Value) *Value {
 	}
 	now, made := w.intern(valueKey{text: "changed", x: place, y: v}, v.class)
 	if made {
-		now.from, now.within = FromChange, place.within
+		now.from, now.within = FromChange|place.from&FromStatus, place.within
 	}
 	return now
 }
@@ -195,7 +197,7 @@ func (w *walker) setElement(s *state, target *ir.Node, v *Value) {
 	}
 	v.shared = true
 	if container.within != nil {
-		w.dirty(s, container.within)
+		w.dirty(s, container)
 	} else if container.class == library.Map {
 		container.open = true
 	} else if owner := &target.Kids[0]; owner.Op == ir.Local || owner.Op == ir.Cell {

@@ -5,16 +5,17 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-// The parts of an object's state. The last two are stamps: two copies that hold
+// The parts of an object's state. The last three are stamps: two copies that hold
 // the same one have not changed, or been refreshed, since one was made from the other.
 const (
-	finalizersField = "Finalizers"
-	versionField    = "ResourceVersion"
-	dirtyField      = "$dirty"
-	refreshedField  = "$refreshed"
+	finalizersField  = "Finalizers"
+	versionField     = "ResourceVersion"
+	dirtyField       = "$dirty"
+	dirtyStatusField = "$dirtyStatus"
+	refreshedField   = "$refreshed"
 )
 
-var trackedFields = [...]string{finalizersField, versionField, dirtyField, refreshedField}
+var trackedFields = [...]string{finalizersField, versionField, dirtyField, dirtyStatusField, refreshedField}
 
 // asObject makes an object of a value whose static type did not say so.
 func (w *walker) asObject(s *state, v *Value) *Value {
@@ -68,10 +69,14 @@ func (w *walker) setMeta(s *state, object *Value, name string, v *Value, site in
 	}
 }
 
-// dirty notes that something other than the finalizers may have changed.
-func (w *walker) dirty(s *state, object *Value) {
-	if !object.built {
-		s.store(w.part(object, dirtyField), w.stamp())
+// dirty notes that v, an object or a part of one other than its finalizers, may have changed.
+func (w *walker) dirty(s *state, v *Value) {
+	stamp := dirtyField
+	if v.from.Has(FromStatus) {
+		stamp = dirtyStatusField
+	}
+	if object := v.within; object != nil && !object.built {
+		s.store(w.part(object, stamp), w.stamp())
 	}
 }
 
@@ -161,7 +166,7 @@ func (w *walker) disturb(s *state, v *Value) {
 		s.unsure = true
 	case v.within != nil && v.class != library.String && v.class != library.Bool && v.class != library.Number && v.from&FromName == 0:
 		object := v.within
-		w.dirty(s, object)
+		w.dirty(s, v)
 		s.facts = without(s.facts, func(f fact) bool { return f.test.root == object && f.test.kind < deleting })
 		if v == object && !object.built {
 			v = w.fieldOf(object, "Status", &otherNode)

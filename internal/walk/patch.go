@@ -98,10 +98,10 @@ func (w *walker) diff(before, after *Value, lock Answer, at *Place) *Value {
 // describeDiff fills in what a diff sends and what it leaves out.
 func describeDiff(write *Write, d *Value) {
 	before, after := d.x, d.y
-	const version, dirty, refreshed = 0, 1, 2
+	const version, dirty, dirtyStatus, refreshed = 0, 1, 2, 3
 	differs := func(part int) bool { return before.entries[part].value != after.entries[part].value }
 	write.Lock, write.Made, write.Base = d.lock, d.at, before.at
-	write.Mixed, write.Rewritten = differs(dirty), differs(refreshed)
+	write.Mixed, write.MixedStatus, write.Rewritten = differs(dirty), differs(dirtyStatus), differs(refreshed)
 	if before.x.built || differs(version) {
 		write.Lock = Yes // the resourceVersion is in the diff
 	}
@@ -201,7 +201,10 @@ func (w *walker) describeBody(s *state, write *Write, media, data, object *Value
 	if len(write.Saves) == 0 && object != nil && (body.Effect != patchbody.None || strings.Contains(data.text, patchbody.Hole)) {
 		write.Saves = editsIn(w.finalizers(s, object))
 	}
-	if body.Effect.Wipes() && slices.ContainsFunc(s.facts, func(f fact) bool { return f.test.kind == empty && f.holds }) {
+	foundEmpty := func(f fact) bool {
+		return f.holds && (f.test.kind == empty || f.test.kind == zero && f.test.x.class == library.Slice && f.test.x.from == FromParam)
+	}
+	if body.Effect.Wipes() && slices.ContainsFunc(s.facts, foundEmpty) {
 		write.Body.Effect = patchbody.Resends // the list is known to hold nothing else
 	}
 	return true

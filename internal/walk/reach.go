@@ -7,22 +7,24 @@ import (
 )
 
 // Reach is a set of things that can still happen.
-type Reach uint16
+type Reach uint32
 
 // What can happen. "Own" is of the graph's subject. Deferred writes do not count as writes.
 const (
-	Work         Reach = 1 << iota // a write of another object, or a call to another system
-	Creates                        // a Create
-	OwnWrite                       // a write of the subject, other than of its status
-	StatusWrite                    // a write of a status
-	OwnAdd                         // a finalizer is added to the subject
-	OwnRemoval                     // a finalizer is taken off the subject as it is deleted
-	DeletionTest                   // the subject's deletion timestamp is tested
-	Hidden                         // code that the walk does not follow
-	IdleExit                       // the root returns no error and asks for no retry
-	RetryExit                      // it returns no error, and asks for a retry or may do so
-	FailedExit                     // it returns an error
-	TerminalExit                   // it returns an error that is not retried
+	Work          Reach = 1 << iota // a write of another object, or a call to another system
+	Creates                         // a Create
+	Builds                          // work other than a Delete
+	OwnWrite                        // a write of the subject, other than of its status
+	StatusWrite                     // a write of a status
+	OwnAdd                          // a finalizer is added to the subject
+	OwnRemoval                      // a finalizer is taken off the subject as it is deleted
+	AnyOwnRemoval                   // the same at any time
+	DeletionTest                    // the subject's deletion timestamp is tested
+	Hidden                          // code that the walk does not follow
+	IdleExit                        // the root returns no error and asks for no retry
+	RetryExit                       // it returns no error, and asks for a retry or may do so
+	FailedExit                      // it returns an error
+	TerminalExit                    // it returns an error that is not retried
 
 	// CleanExit is any way of ending without being retried for an error.
 	CleanExit = IdleExit | RetryExit | TerminalExit | Hidden
@@ -52,10 +54,15 @@ func (g *Graph) testsDeletion(object *Value) bool {
 func (g *Graph) guessSubject() *Value {
 	var handed *Value
 	for _, e := range g.Events {
-		if e.Edit == nil || e.Edit.Object.item {
+		var object *Value
+		if e.Edit != nil {
+			object = e.Edit.Object
+		} else if e.Test != nil && e.Test.Form == IsPresent {
+			object = e.Test.Left
+		}
+		if object == nil || object.item {
 			continue
 		}
-		object := e.Edit.Object
 		if g.testsDeletion(object) {
 			return object
 		}
@@ -74,7 +81,7 @@ func (g *Graph) Does(e *Event) Reach {
 	case e.Kind == Requeued:
 		return RetryExit
 	case e.Kind == Outside && !e.At.Deferred:
-		return Work
+		return Work | Builds
 	case e.Kind == Exit:
 		return exitReach(e.Return)
 	case e.Test != nil && e.Test.Form == IsDeleting && e.Test.Left == g.Subject && !e.At.Deferred:
@@ -84,8 +91,9 @@ func (g *Graph) Does(e *Event) Reach {
 			return OwnAdd
 		}
 		if deleting := e.Deleting(g.Subject); e.Edit.Was != No && (deleting == Yes || deleting == Maybe && !g.TestsDeletion) {
-			return OwnRemoval
+			return OwnRemoval | AnyOwnRemoval
 		}
+		return AnyOwnRemoval
 	case e.Read != nil && e.Read.Verb == Delete && !e.At.Deferred:
 		return Work
 	case e.Write != nil:
@@ -111,9 +119,9 @@ func exitReach(r *Return) (reach Reach) {
 
 func (g *Graph) writeReach(e *Event) (reach Reach) {
 	write := e.Write
-	own := g.Subject != nil && (write.Object == g.Subject || write.Object == nil && write.Kind == g.Subject.Kind())
+	own := g.Subject != nil && (write.Object == g.Subject || write.Object == nil && (write.Kind == g.Subject.Kind() || write.Body.Effect != patchbody.None))
 	if own && write.Body.Effect > patchbody.Appends && e.Deleting(g.Subject) == Yes {
-		reach = OwnRemoval
+		reach = OwnRemoval | AnyOwnRemoval
 	}
 	switch {
 	case e.At.Deferred || write.Verb == Handover:
@@ -121,9 +129,9 @@ func (g *Graph) writeReach(e *Event) (reach Reach) {
 	case write.Status:
 		return reach | StatusWrite
 	case write.Verb == Create:
-		return reach | Work | Creates
+		return reach | Work | Builds | Creates
 	case own:
 		return reach | OwnWrite
 	}
-	return reach | Work
+	return reach | Work | Builds
 }

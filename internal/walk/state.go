@@ -15,8 +15,8 @@ type state struct {
 	facts []fact
 	last  *Event
 	// sought is the name that an entry of a finalizer list was last compared with.
-	sought          *Value
-	unsure, blurred bool
+	sought                *Value
+	unsure, blurred, gone bool
 }
 
 // locals are the live variables of one call, sorted by slot. Those of callers never change.
@@ -225,8 +225,12 @@ func (w *walker) join(s, other *state) {
 	if !slices.Equal(s.heap, other.heap) {
 		s.heap = w.joinHeaps(s, other)
 	}
-	s.facts = without(s.facts, func(f fact) bool { return other.knows(f.test) != answer(f.holds) })
-	s.unsure, s.blurred = s.unsure || other.unsure, s.blurred || other.blurred
+	s.unsure, s.blurred, s.gone = s.unsure || other.unsure, s.blurred || other.blurred, s.gone || other.gone
+	s.facts = without(s.facts, func(f fact) bool {
+		differs := other.knows(f.test) != answer(f.holds)
+		s.unsure = s.unsure || differs && f.test.kind == present
+		return differs
+	})
 	if s.sought != other.sought {
 		s.sought = nil
 	}

@@ -66,9 +66,10 @@ const (
 	FromObject // any other part of an object, or all of it
 	FromItems  // of a list of objects
 	FromOutside
-	FromCheck // the verdict of a function that only inspects its arguments
-	FromOwner // the owner that an owner reference names
-	FromPause // the cluster-api pause helpers
+	FromCheck     // the verdict of a function that only inspects its arguments
+	FromOwner     // the owner that an owner reference names
+	FromPause     // the cluster-api pause helpers
+	FromImmutable // a field that the API refuses to change
 	FromError
 	FromChange // something that this call of the root has itself changed
 
@@ -157,6 +158,9 @@ func (v *Value) Kind() string {
 	}
 	return ""
 }
+
+// Stored reports whether the value is simply what a field holds, or its length, and not computed from it.
+func (v *Value) Stored() bool { return v.kind == field || v.kind == length }
 
 // Fetched gives the read that filled the object during the walk, or nil.
 func (v *Value) Fetched() *Event { return v.read }

@@ -118,7 +118,7 @@ func (w *walker) intoPlace(key Place) *Place {
 
 // emit appends an event to the paths of s.
 func (w *walker) emit(s *state, e *Event) *Event {
-	e.facts, e.Unsure, e.Blurred = s.facts, s.unsure, s.blurred
+	e.facts, e.Unsure, e.Blurred, e.Gone = s.facts, s.unsure, s.blurred, s.gone
 	s.last.Next = append(s.last.Next, e)
 	s.last = e
 	if !w.probing {
@@ -235,6 +235,7 @@ func (w *walker) describe(fn *ir.Func, results []*Value) *Return {
 		r.Fails = Maybe
 		if results[i].kind == failure {
 			r.Fails, r.Terminal, r.NotFound = Yes, results[i].fault&terminal != 0, results[i].fault&notFound != 0
+			r.Custom = results[i].fault&foreign != 0 || results[i].x != nil
 		}
 	}
 	return r
