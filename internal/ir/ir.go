@@ -104,6 +104,7 @@ const (
 	Patches                        // prepares a patch
 	Wiring                         // sets up a controller
 	Requeues                       // returns a reconcile result
+	Writes                         // writes an object, other than its status
 	Nodes                          // handles a Node
 	CallsOutside                   // makes a call flagged Outside
 	Mutates                        // may change what its arguments point to

@@ -145,3 +145,13 @@ func (m Meaning) HandlesErrors() bool { return Errorf <= m && m <= ErrorIs }
 func (m Meaning) TakesProse() bool {
 	return m == Log || m == Pure || m == NoReturn || m.HandlesErrors()
 }
+
+// Writes reports whether the call is certain to change an object other than by its status.
+func (m Meaning) Writes() bool {
+	switch m {
+	case Create, Delete, Apply, TypedCreate, TypedUpdate, TypedDelete, CreateOrUpdate, CreateOrPatch:
+		return true
+	default:
+		return false // Update and Patch may be those of a status client
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
@@ -41,6 +42,12 @@ func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockSt
 	}
 	for v := range sig.Params().Variables() {
 		f.fn.Params = append(f.fn.Params, f.local(v))
+	}
+	for _, v := range slices.Insert(slices.Collect(sig.Params().Variables()), 0, sig.Recv()) {
+		if v != nil && f.types.Of(v.Type()).Class == library.Object && f.isAggregate(v.Type()) && !library.IsObjectMeta(v.Type()) {
+			param := f.local(v) // passed by value
+			f.assign(param, f.typed(ir.Node{Op: ir.Copy, Site: f.fn.Site, Kids: []ir.Node{param}}, v.Type()))
+		}
 	}
 	for v := range sig.Results().Variables() {
 		f.fn.Results = append(f.fn.Results, f.local(v))

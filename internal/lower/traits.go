@@ -118,7 +118,9 @@ func callTraits(node *ir.Node, known bool) (traits ir.Trait) {
 	}
 	switch {
 	case meaning.CallsAPI():
-		traits |= ir.API
+		if traits |= ir.API; meaning.Writes() {
+			traits |= ir.Writes
+		}
 	case meaning.Patches():
 		traits |= ir.Patches
 	case meaning.Wires():

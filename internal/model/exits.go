@@ -66,6 +66,11 @@ func (q *inquiry) returnsResult(e *walk.Event) bool {
 	return e.At.Func.Returns(library.Result) >= 0 || e.At.Func == q.Root
 }
 
+// leavesHelper reports whether r is an early return of the function that holds e and gives only an error.
+func leavesHelper(e, r *walk.Event) bool {
+	return r.Return.Early && sameCall(r.At, e.At) && len(r.At.Func.Results) == 1
+}
+
 func (q *inquiry) askEarlyExits() {
 	if q.Root.Role == library.Peripheral {
 		return
@@ -76,8 +81,10 @@ func (q *inquiry) askEarlyExits() {
 			if e.Blurred || !blocksRemoval(e) || !sharedWithLive && !e.Twin.Reach.Any(walk.DeletionTest) || q.Does(e).Any(walk.DeletionTest) {
 				continue
 			}
-			exit := q.quietReturn(e, q.returnsResult)
-			if exit == nil || q.mindsFinalizer(e) {
+			exit := q.quietReturn(e, func(r *walk.Event) bool {
+				return q.returnsResult(r) || q.Root.Returns(library.Result) < 0 && leavesHelper(e, r)
+			})
+			if exit == nil || !exit.Return.Idle() && !exit.Return.Terminal || q.mindsFinalizer(e) {
 				continue
 			}
 			q.claimed[exit.At] = q.claimed[exit.At] || q.reportEarlyExit(e, exit, events)

@@ -216,7 +216,7 @@ func (q *inquiry) askDeletionGate(e *walk.Event) {
 		return
 	}
 	exit := q.quietReturn(e, func(r *walk.Event) bool {
-		return q.returnsResult(r) || r.Return.Early && sameCall(r.At, e.At) && len(r.At.Func.Results) == 1
+		return q.returnsResult(r) || leavesHelper(e, r)
 	})
 	if exit != nil && exit.Return.Idle() {
 		q.reportGate(e, exit, w, true)

@@ -75,7 +75,7 @@ func (a *analyser) walkRoots() {
 	if slices.ContainsFunc(funcs, isReconciler) {
 		for _, fn := range funcs {
 			if fn.Is(ir.Wiring) && !a.calls.called[fn.ID] && !isClosure(fn) {
-				a.controllers = append(a.controllers, walk.Run(a.program, fn, "").Controllers...)
+				a.controllers = append(a.controllers, walk.Run(a.program, fn, walk.Options{WritesOnly: true}).Controllers...)
 			}
 		}
 	}
@@ -99,13 +99,13 @@ func (a *analyser) walkRoots() {
 }
 
 func (a *analyser) walkFrom(root *ir.Func, partial bool) {
-	primary := ""
+	options := walk.Options{WritesOnly: partial || root.Role == library.Peripheral}
 	for _, controller := range a.controllersOf(root) {
 		if i := slices.IndexFunc(controller.Watches, func(w walk.Watch) bool { return w.Primary }); i >= 0 {
-			primary = controller.Watches[i].Kind
+			options.Primary = controller.Watches[i].Kind
 		}
 	}
-	graph := walk.Run(a.program, root, primary)
+	graph := walk.Run(a.program, root, options)
 	for fn := range graph.Entered {
 		a.entered[fn] = true
 	}

@@ -15,6 +15,9 @@ const (
 	entryBudget = 30_000
 )
 
+// detourSize is the size up to which a function that writes may be a mere wrapper round one request.
+const detourSize = 100
+
 // call is one state at a call whose target has been worked out.
 type call struct {
 	state *state
@@ -119,13 +122,22 @@ func (w *walker) perform(calls []*call) []outcome {
 		targets []target
 		groups  [][]outcome
 	)
+	detour := !slices.ContainsFunc(calls, func(c *call) bool { return !w.isDetour(c) })
 	for _, c := range calls {
 		switch {
 		case c.meaning != library.Unknown:
 			ends = append(ends, w.libraryCall(c)...)
-		case !w.follows(c):
+		case detour || !w.follows(c):
 			ends = append(ends, w.opaque(c)...)
 		default:
+			if c.node.Has(ir.Dynamic) && c.fn.Package != w.frame.fn.Package {
+				// A client library of the project's own takes a patch apart long before it sends it.
+				for _, arg := range c.args {
+					if arg.kind == literal {
+						w.handOverBody(c.state, arg, w.place(c.node.Site))
+					}
+				}
+			}
 			i := slices.Index(targets, c.target)
 			if i < 0 {
 				i, targets, groups = len(targets), append(targets, c.target), append(groups, nil)
@@ -141,6 +153,21 @@ func (w *walker) perform(calls []*call) []outcome {
 		ends = append(ends, w.inline(callee, groups[i])...)
 	}
 	return ends
+}
+
+// isDetour reports whether all that any question could learn inside the function is that it does work.
+func (w *walker) isDetour(c *call) bool {
+	fn, subject := c.fn, w.graph.Subject
+	if fn == nil || c.closure != nil || !fn.Is(ir.API) || fn.Is(ir.Wiring) || slices.ContainsFunc(c.args, steers) || len(w.allEdits(c.state)) > 0 {
+		return false
+	}
+	if w.WritesOnly {
+		// Another package has judged what its functions do to objects of their own.
+		elsewhere := fn.Package != w.graph.Root.Package && !slices.ContainsFunc(c.args, (*Value).isObject)
+		return fn.Returns(library.Object) < 0 && (elsewhere || !fn.Is(ir.Finalizers) && fn.Is(ir.Writes))
+	}
+	live := !w.graph.Root.Is(ir.Finalizers|ir.Deletion) || subject != nil && c.state.knows(w.test(deleting, subject, nil)) == No
+	return live && fn.Is(ir.Writes) && !fn.Is(ir.Finalizers|ir.Nodes|ir.Requeues) && fn.Returns(library.Object) < 0 && fn.Size > detourSize
 }
 
 // follows decides whether to enter the function.
@@ -174,7 +201,7 @@ func (w *walker) follows(c *call) bool {
 
 // steers reports whether a helper must be entered to see what becomes of the value.
 func steers(v *Value) bool {
-	return v.class == library.Error || v.class == library.Result || v.weight&1 == 1 && v.kind != null && (v.kind != literal || v.class == library.Slice)
+	return v.class == library.Error || v.class == library.Result || v.kind == function || v.weight&1 == 1 && (v.kind != literal || v.class == library.Slice)
 }
 
 // isCheck reports whether the function only inspects its arguments and may find fault with them.

@@ -106,7 +106,7 @@ func (w *walker) get(c *call, name, object *Value, returned bool) []outcome {
 		read.Object, read.Again = same, true
 	} else if w.isRequested(name) && subject != nil && subject.Kind() == read.Kind {
 		read.Object, read.Again = subject, w.subjectSeen(c.state)
-	} else if w.isRequested(name) && subject == nil && (w.primary == "" || read.Kind == "" || read.Kind == w.primary) {
+	} else if w.isRequested(name) && subject == nil && (w.Primary == "" || read.Kind == "" || read.Kind == w.Primary) {
 		read.Object = object
 		w.graph.Subject, object.birth = object, 0
 	} else {

@@ -161,6 +161,9 @@ func (w *walker) function(s *state, n *ir.Node) *Value {
 	v, made := w.intern(key, library.Func)
 	if made {
 		v.node, v.meaning, v.weight = n, n.Meaning, identityWeight(v)
+		if fn := w.program[n.Text]; fn != nil && !fn.Is(ir.Relevant) {
+			v.weight = minor(v.weight)
+		}
 		if n.Op == ir.Closure {
 			v.at = w.place(n.Site)
 		}
@@ -192,15 +195,23 @@ func (w *walker) literal(s *state, n *ir.Node) *Value {
 		if v.isObject() {
 			v.built = v.entry("ObjectMeta") == nil && v.entry("Object") == nil
 		} else if weighty(values) || n.Named == library.LockType {
-			v.weight = identityWeight(v)
+			v.weight = jointWeight(uint64(n.Site), values) //nolint:gosec // Sites are not negative.
 		}
 	}
 	return v
 }
 
+// jointWeight is the same for containers that differ only in what does not matter.
+func jointWeight(h uint64, values []*Value) uint64 {
+	for _, v := range values {
+		h = mix(h, coarse.weigh(v))
+	}
+	return major(h)
+}
+
 // weighty reports whether a container of the values is worth a path of its own.
 func weighty(values []*Value) bool {
-	return slices.ContainsFunc(values, func(v *Value) bool { return v.weight&1 == 1 && v.kind != null })
+	return slices.ContainsFunc(values, func(v *Value) bool { return v.weight&1 == 1 })
 }
 
 func (v *Value) entry(name string) *Value {
@@ -218,9 +229,11 @@ func (w *walker) slice(elems []*Value, open bool) *Value {
 		v.elems, v.open = elems, open
 		v.derive(elems...)
 		if weighty(elems) {
-			v.weight = identityWeight(v)
+			v.weight = jointWeight(hashText(v.text), elems)
+		} else if slices.ContainsFunc(elems, func(e *Value) bool { return e.kind == function }) {
+			v.weight = minor(identityWeight(v))
 		}
-		if len(elems) > 0 && !slices.ContainsFunc(elems, func(e *Value) bool { return e.kind != failure }) {
+		if len(elems) > 0 && !slices.ContainsFunc(elems, func(e *Value) bool { return e.class != library.Error && e.kind != null }) && v.weight != 0 {
 			v.weight = major(uint64(failure)) // any errors will do
 		}
 	}

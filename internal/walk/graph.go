@@ -21,6 +21,8 @@ type Graph struct {
 	Entered map[*ir.Func]int
 	// Exhausted is true if the walk gave up, and the graph is not to be used.
 	Exhausted bool
+
+	saved map[*Place]bool
 }
 
 // Place is a site in a function, together with the calls that led there.

@@ -176,7 +176,7 @@ func (w *walker) setField(s *state, place, v *Value) {
 
 // changed gives what a field of an object holds after v was stored to it.
 func (w *walker) changed(place, v *Value) *Value {
-	if v.kind == constant || v.root != nil || v.weight&1 == 1 && v.kind != null {
+	if v.kind == constant || v.root != nil || v.weight&1 == 1 {
 		return v
 	}
 	now, made := w.intern(valueKey{text: "changed", x: place, y: v}, v.class)

@@ -61,7 +61,7 @@ func (w *walker) setMeta(s *state, object *Value, name string, v *Value, site in
 	case name == finalizersField:
 		w.setFinalizers(s, object, v, site)
 	case name == versionField && v == w.constant("", library.String):
-		s.store(w.part(object, name), w.null)
+		s.store(w.part(object, name), w.blank)
 	case object.built:
 		s.store(w.part(object, name), v)
 	default:

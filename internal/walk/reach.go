@@ -37,6 +37,12 @@ func (g *Graph) settle() {
 	if g.Subject == nil {
 		g.Subject = g.guessSubject()
 	}
+	g.saved = map[*Place]bool{}
+	for _, e := range g.Events {
+		for i := 0; e.Write != nil && i < len(e.Write.Saves); i++ {
+			g.saved[e.Write.Saves[i].At] = true
+		}
+	}
 	g.TestsDeletion = g.testsDeletion(g.Subject)
 	for _, e := range slices.Backward(g.Events) {
 		e.Reach = g.Does(e)
@@ -89,6 +95,9 @@ func (g *Graph) Does(e *Event) Reach {
 	case e.Edit != nil && e.Edit.Object == g.Subject:
 		if e.Edit.Op == Add {
 			return OwnAdd
+		}
+		if e.Edit.Op != Remove && !g.saved[e.At] {
+			return 0 // a copy that is only compared
 		}
 		if deleting := e.Deleting(g.Subject); e.Edit.Was != No && (deleting == Yes || deleting == Maybe && !g.TestsDeletion) {
 			return OwnRemoval | AnyOwnRemoval

@@ -164,8 +164,8 @@ func (l *locals) key(g grain) uint64 {
 func (w *walker) key(s *state, g grain) uint64 {
 	h := s.locals.key(g)
 	for _, e := range s.heap {
-		// What was stored in an object's spec or status is not worth a path of its own.
-		if weight := g.weigh(e.value); weight != 0 && (e.place.within == nil || weight&1 == 1) {
+		// What was stored in an object's spec or status, or only a closure still holds, is not worth a path of its own.
+		if weight := g.weigh(e.value); weight != 0 && (e.place.within == nil || weight&1 == 1) && (e.place.kind != cell || !e.place.frame.ended) {
 			h = mix(mix(h, identityWeight(e.place)), weight)
 		}
 	}

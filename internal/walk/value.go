@@ -85,6 +85,8 @@ type Value struct {
 	id int32
 	// birth is that of the youngest frame that the value depends on.
 	birth int32
+	// swept is the last sweep that kept the value.
+	swept int32
 	kind  kind
 	class library.Class
 	from  Source

@@ -23,10 +23,10 @@ type frame struct {
 	fn    *ir.Func
 	birth int32
 	// caller is the frame that made the call, and outer the one whose variables a closure shares.
-	caller, outer *frame
-	call, definer *Place
-	deferred      bool
-	returned      []*state
+	caller, outer   *frame
+	call, definer   *Place
+	deferred, ended bool
+	returned        []*state
 	// jumped holds the states that are on their way to a Break or Continue target.
 	jumped map[jump][]*state
 }
@@ -40,34 +40,44 @@ type walker struct {
 	program ir.Program
 	graph   *Graph
 	frame   *frame
-	// primary is the kind that the controller is for, if known.
-	primary string
+	Options
 	// probing is true while a predicate is tried on a made-up event.
 	probing bool
 
-	values         map[valueKey]*Value
-	places         map[Place]*Place
-	globals        map[string]*Value
-	null, yes, no  *Value
-	request        *Value
-	lastID, births int32
-	steps, stamped int
-	lastStamp      *Value
+	values        map[valueKey]*Value
+	places        map[Place]*Place
+	globals       map[string]*Value
+	null, yes, no *Value
+	// blank is a resourceVersion that has been cleared.
+	blank, request         *Value
+	lastID, births, sweeps int32
+	steps, stamped         int
+	lastStamp              *Value
 }
 
-// Run walks root. For a reconciler, primary is the kind that it is wired for, or "".
-func Run(program ir.Program, root *ir.Func, primary string) *Graph {
+// Options say what is known of a root, and what is wanted of its walk.
+type Options struct {
+	// Primary is the kind that a reconciler is wired for, or "".
+	Primary string
+	// WritesOnly is true if no question will be asked about reads or exits.
+	WritesOnly bool
+}
+
+// Run walks root.
+func Run(program ir.Program, root *ir.Func, options Options) *Graph {
 	w := &walker{
 		program: program,
 		graph:   &Graph{Root: root, Entered: map[*ir.Func]int{}},
 		frame:   &frame{},
-		primary: primary,
+		Options: options,
 		values:  map[valueKey]*Value{},
 		places:  map[Place]*Place{},
 		globals: map[string]*Value{},
 	}
 	w.null = w.fresh(null, library.Other)
-	w.null.weight = identityWeight(w.null)
+	w.null.weight = minor(identityWeight(w.null))
+	w.blank = w.fresh(constant, library.String)
+	w.blank.weight = identityWeight(w.blank)
 	w.yes, w.no = w.constant("true", library.Bool), w.constant("false", library.Bool)
 
 	start := &state{last: &Event{}}
@@ -274,11 +284,11 @@ func (w *walker) inline(callee *frame, calls []outcome) []outcome {
 	ends := make([]outcome, len(states))
 	for i, s := range states {
 		ends[i] = outcome{s, w.evalAll(s, fn.Results)}
-		s.forget(callee.birth, ends[i].values)
+		w.forget(s, ends[i].values)
 		s.locals = *s.locals.caller
 		s.locals.slots = slices.Clone(s.locals.slots)
 	}
-	w.frame = callee.caller
+	callee.ended, w.frame = true, callee.caller
 	return ends
 }
 
@@ -302,17 +312,4 @@ func (w *walker) runDeferred(states []*state) []*state {
 	}
 	f.deferred = wasDeferred
 	return states
-}
-
-// forget drops what is known of the values born in a call that has ended, unless one of them lives on.
-func (s *state) forget(birth int32, results []*Value) {
-	survives := func(v *Value) bool {
-		return v.birth >= birth && (v.isObject() || v.kind == literal || v.kind == function || v.kind == patch || v.kind == list)
-	}
-	if slices.ContainsFunc(results, survives) ||
-		slices.ContainsFunc(s.heap, func(e stored) bool { return e.place.birth < birth && e.value.kind != list && survives(e.value) }) {
-		return
-	}
-	s.heap = without(s.heap, func(e stored) bool { return e.place.birth >= birth })
-	s.facts = without(s.facts, func(f fact) bool { return f.test.birth >= birth })
 }
