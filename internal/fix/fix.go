@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"go/format"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,10 +19,16 @@ import (
 // Change is the fixes of one file.
 type Change struct {
 	file  *finding.File
-	edits []finding.Edit
+	edits edits
+	// tidying is what gofmt does after the edits, and content the outcome of both.
+	tidying edits
+	content []byte
 	// Mends holds the indices of the findings that it fixes.
 	Mends []int
 }
+
+// edits are sorted, and do not overlap.
+type edits []finding.Edit
 
 // Plan merges the fixes of sorted findings. A fix that overlaps an earlier one is left for the next run.
 func Plan(findings []finding.Finding) []*Change {
@@ -42,8 +49,29 @@ func Plan(findings []finding.Finding) []*Change {
 			return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End), cmp.Compare(a.Text, b.Text))
 		})
 		c.edits = slices.Compact(c.edits)
+		c.content = c.edits.apply(c.file.Content)
+		// The comments at the ends of lines may need aligning anew. A file that gofmt would change anyway keeps its layout.
+		if tidy := gofmt(c.content); !bytes.Equal(tidy, c.content) && bytes.Equal(gofmt(c.file.Content), c.file.Content) {
+			for _, edit := range udiff.Bytes(c.content, tidy) {
+				c.tidying = append(c.tidying, finding.Edit{Start: edit.Start, End: edit.End, Text: edit.New})
+			}
+			c.content = tidy
+		}
 	}
 	return changes
+}
+
+// gofmt formats source and keeps its byte order mark and line ends.
+func gofmt(src []byte) []byte {
+	text := bytes.TrimPrefix(src, []byte("\uFEFF"))
+	tidy, err := format.Source(text)
+	if err != nil {
+		return src
+	}
+	if bytes.Contains(src, []byte("\r\n")) {
+		tidy = bytes.ReplaceAll(tidy, []byte("\n"), []byte("\r\n"))
+	}
+	return slices.Concat(src[:len(src)-len(text)], tidy)
 }
 
 func (c *Change) conflicts(edit finding.Edit) bool {
@@ -55,21 +83,21 @@ func (c *Change) conflicts(edit finding.Edit) bool {
 // Path is the absolute path of the file.
 func (c *Change) Path() string { return c.file.Path }
 
-func (c *Change) content() []byte {
+func (es edits) apply(src []byte) []byte {
 	var out bytes.Buffer
 	done := 0
-	for _, edit := range c.edits {
-		out.Write(c.file.Content[done:edit.Start])
+	for _, edit := range es {
+		out.Write(src[done:edit.Start])
 		out.WriteString(edit.Text)
 		done = edit.End
 	}
-	out.Write(c.file.Content[done:])
+	out.Write(src[done:])
 	return out.Bytes()
 }
 
 // Diff gives the change as a unified diff of the file called name.
 func (c *Change) Diff(name string) string {
-	return udiff.Unified("a/"+name, "b/"+name, string(c.file.Content), string(c.content()))
+	return udiff.Unified("a/"+name, "b/"+name, string(c.file.Content), string(c.content))
 }
 
 // Write replaces the file, unless it is read-only or has changed since it was read.
@@ -88,7 +116,7 @@ func (c *Change) Write() error {
 	if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o200 == 0 {
 		return fmt.Errorf("%s is read-only, and is left alone", c.file.Path)
 	}
-	return atomic.WriteFile(target, bytes.NewReader(c.content()))
+	return atomic.WriteFile(target, bytes.NewReader(c.content))
 }
 
 // Remaining gives the findings that the written changes did not mend, at their new positions.
@@ -99,7 +127,7 @@ func Remaining(findings []finding.Finding, written []*Change) []finding.Finding 
 		for _, i := range c.Mends {
 			mended[i] = true
 		}
-		file := &finding.File{Path: c.file.Path, Content: c.content()}
+		file := &finding.File{Path: c.file.Path, Content: c.content}
 		moves[c.file] = func(s *finding.Span) { *s = finding.Span{File: file, Start: c.moved(s.Start), End: c.moved(s.End)} }
 	}
 	move := func(s *finding.Span) {
@@ -122,13 +150,17 @@ func Remaining(findings []finding.Finding, written []*Change) []finding.Finding 
 	return remaining
 }
 
-// moved gives the offset after the edits. Text that a replacement keeps is followed into it.
 func (c *Change) moved(offset int) int {
+	return c.tidying.move(c.edits.move(offset, c.file.Content), nil)
+}
+
+// move gives the offset after the edits. If src is given, text that a replacement keeps is followed into it.
+func (es edits) move(offset int, src []byte) int {
 	shift := 0
-	for _, edit := range c.edits {
+	for _, edit := range es {
 		if edit.End > offset {
-			if edit.Start <= offset {
-				return edit.Start + shift + max(0, bytes.Index([]byte(edit.Text), c.file.Content[offset:edit.End]))
+			if edit.Start <= offset && src != nil {
+				return edit.Start + shift + max(0, bytes.Index([]byte(edit.Text), src[offset:edit.End]))
 			}
 			break
 		}

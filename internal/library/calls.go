@@ -69,6 +69,8 @@ func Accessor(method *types.Func, onObject bool) Meaning {
 		return DeepCopy
 	case params == 1 && name == "DeepCopyInto":
 		return DeepCopyInto
+	case params == 1 && (name == "SetGroupVersionKind" || name == "SetKind"):
+		return SetKind
 	case params == 0 && name == "GetObjectMeta":
 		return Same
 	case params == 0 && (name == "GetObjectKind" || name == "GroupVersionKind"):
@@ -116,20 +118,21 @@ func (c *Classifier) runtimeMethod(method *types.Func) Meaning {
 	if result != "error" || c.Of(param(sig, 0)).Class != Context {
 		return Unknown
 	}
-	const object = ClientPath + ".Object"
+	// client.Object has become an alias, so it is known by its methods.
+	isObject := func(i int) bool { return types.IsInterface(param(sig, i)) && c.Of(param(sig, i)).Class == Object }
 	option := ""
 	if options, ok := param(sig, sig.Params().Len()-1).(*types.Slice); ok {
 		option = nameOf(options.Elem())
 	}
 	status := strings.HasPrefix(option, ClientPath+".SubResource") || ReceiverName(method) == "StatusWriter"
-	switch first := nameOf(param(sig, 1)); {
-	case name == "Get" && first == typesPath+".NamespacedName" && nameOf(param(sig, 2)) == object:
+	switch {
+	case name == "Get" && nameOf(param(sig, 1)) == typesPath+".NamespacedName" && isObject(2):
 		return Get
-	case name == "List" && first == ClientPath+".ObjectList":
+	case name == "List" && isObject(1):
 		return List
 	case name == "Apply" && option == ClientPath+".ApplyOption":
 		return Apply
-	case first != object:
+	case !isObject(1):
 		return Unknown
 	case name == "Update" && status:
 		return StatusUpdate

@@ -21,6 +21,9 @@ const (
 	// Object accessors.
 	GetMeta // GetName and the like
 	SetMeta
+	SetKind
+	WithKind // (group and version, kind)
+	OwnerOf
 	DeepCopy
 	DeepCopyInto
 	IsZero

@@ -99,7 +99,8 @@ var packages = map[string]symbols{
 	machineryPath + "/util/errors":                          {Aggregate: "NewAggregate"},
 	machineryPath + "/util/strategicpatch":                  {MergeDiff: "CreateTwoWayMergePatch"},
 	machineryPath + "/conversion":                           {Equal: "Equalities.DeepEqual"},
-	metaPath:                                                {IsZero: "Time.IsZero", Pure: "GetControllerOf IsControlledBy HasAnnotation HasLabel NewControllerRef"},
+	machineryPath + "/runtime/schema":                       {WithKind: "GroupVersion.WithKind"},
+	metaPath:                                                {IsZero: "Time.IsZero", OwnerOf: "GetControllerOf GetControllerOfNoCopy", Pure: "IsControlledBy HasAnnotation HasLabel NewControllerRef"},
 	"k8s.io/apimachinery/third_party/forked/golang/reflect": {Equal: "Equalities.DeepEqual"},
 
 	"github.com/samber/lo": {

@@ -169,6 +169,12 @@ func (c *Classifier) RoleOf(name string, sig *types.Signature) Role {
 	return Helper
 }
 
+// MayHoldReconciler reports whether code that has a value as the type could run it as a reconciler.
+func MayHoldReconciler(t types.Type) bool {
+	iface, ok := t.Underlying().(*types.Interface)
+	return !ok || iface.NumMethods() == 0 || methodOf(iface, "Reconcile") != nil
+}
+
 func namedOf(t types.Type) *types.Named {
 	t = types.Unalias(t)
 	if pointer, ok := t.(*types.Pointer); ok {

@@ -133,8 +133,8 @@ func (f *funcLowerer) arguments(call *ast.CallExpr, sig *types.Signature) []ir.N
 	} else {
 		args = f.exprs(call.Args)
 	}
-	for _, arg := range args {
-		f.notePassed(arg)
+	for i, arg := range args {
+		f.notePassed(arg, sig.Params().At(min(i, sig.Params().Len()-1)).Type())
 	}
 	if fixed := sig.Params().Len() - 1; sig.Variadic() && !call.Ellipsis.IsValid() && len(args) >= fixed {
 		rest := ir.Node{Op: ir.Literal, Class: library.Slice, Kids: slices.Clone(args[fixed:])}
@@ -179,6 +179,10 @@ func (f *funcLowerer) inPlace(target ir.Node, args []ir.Node, results []types.Ty
 	case library.DeepCopyInto:
 		f.emit(ir.Node{Op: ir.Assign, Flags: ir.Whole, Site: target.Site, Kids: []ir.Node{args[1], args[0]}})
 		return f.unknowns(results), true
+	case library.OwnerOf:
+		return one(ir.Node{Op: ir.Opaque, Text: target.Text, Kids: []ir.Node{{Op: ir.Meta, Text: "OwnerReferences", Kids: args}}})
+	case library.WithKind:
+		return []ir.Node{args[1]}, true // the kind stands for the whole
 	case library.IsDeleting:
 		timestamp := ir.Node{Op: ir.Meta, Text: "DeletionTimestamp", Kids: args}
 		return one(boolean(ir.Not, boolean(ir.Equal, timestamp, ir.Node{Op: ir.Zero})))

@@ -298,7 +298,7 @@ func (f *funcLowerer) structEntries(node *ir.Node, e *ast.CompositeLit, fields *
 			node.Kids = append(node.Kids, value.Kids...)
 			continue
 		}
-		f.notePassed(value)
+		f.notePassed(value, field.Type())
 		entry.Kids = []ir.Node{value}
 		node.Kids = append(node.Kids, entry)
 	}

@@ -193,8 +193,9 @@ func (p *packageLowerer) site(node ast.Node) int32 {
 // count is len for the tables of a summary, which no source file can overflow.
 func count[T any](list []T) int32 { return int32(len(list)) } //nolint:gosec // See above.
 
-func (p *packageLowerer) notePassed(value ir.Node) {
-	if value.Class == library.Struct {
+// notePassed records a struct that is given to something of the type, unless that is an interface for another purpose.
+func (p *packageLowerer) notePassed(value ir.Node, as types.Type) {
+	if value.Class == library.Struct && library.MayHoldReconciler(as) {
 		p.out.Passed[value.Named] = true
 	}
 }

@@ -71,7 +71,7 @@ func measure(fn *ir.Func, program ir.Program) {
 					fn.Uses = append(fn.Uses, node.Text)
 				}
 			}
-			if fn.Traits |= ownTraits(node, known); node.Named == library.NodeKind {
+			if fn.Traits |= ownTraits(node, known); node.Named == library.NodeKind || node.Meaning == library.SetKind {
 				fn.Traits |= ir.Nodes
 			}
 			visit(node.Kids)

@@ -120,16 +120,16 @@ func (q *inquiry) askLiveWrites() {
 // hold it. A reconciler that works on until it lets go, to drain or to tear down in steps, means to.
 // One that has no finalizer lets go once it has done some cleanup that a live object never gets.
 func (q *inquiry) doneWhileHeld() map[*walk.Place]bool {
-	removes, live := false, map[*walk.Place]bool{}
+	removes, live, works := false, map[*walk.Place]bool{}, map[*walk.Place]bool{}
 	for _, e := range q.Events {
 		removes = removes || q.Does(e).Any(walk.AnyOwnRemoval)
+		works[e.At] = works[e.At] || q.Does(e).Any(walk.Work)
 		live[e.At] = live[e.At] || e.Deleting(q.Subject) != walk.Yes
 	}
 	held, places := map[*walk.Event]bool{q.Events[0]: true}, map[*walk.Place]bool{}
 	for _, e := range q.Events {
-		does := q.Does(e)
-		if !held[e] && e.Deleting(q.Subject) != walk.Maybe || does.Any(walk.AnyOwnRemoval) ||
-			len(e.Tested(q.Subject, walk.No)) > 0 || !removes && does.Any(walk.Work) && !live[e.At] {
+		if !held[e] && e.Deleting(q.Subject) != walk.Maybe || q.Does(e).Any(walk.AnyOwnRemoval) ||
+			len(e.Tested(q.Subject, walk.No)) > 0 || !removes && works[e.At] && !live[e.At] {
 			continue
 		}
 		places[e.At] = places[e.At] || e.Deleting(q.Subject) == walk.Yes

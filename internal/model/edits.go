@@ -144,7 +144,8 @@ func (q *inquiry) savedElsewhere(edit *walk.Edit, fates map[*walk.Place]fate) bo
 
 func (q *inquiry) askGuards() {
 	fates := q.fates()
-	for _, events := range q.byPlace(isEdit) {
+	// Of several edits under one wrong test, the last is the one that matters: an old name goes before the new one comes.
+	for _, events := range slices.Backward(q.byPlace(isEdit)) {
 		e := events[0]
 		if q.claimed[e.At] || !all(events, certain) || e.Edit.Name == nil {
 			continue
@@ -191,7 +192,11 @@ func (q *inquiry) reportGuard(e *walk.Event, fault GuardFault) {
 	// The fault is in the function that holds the test, which may be above a helper that edits.
 	at, test := e.At, q.testBefore(e)
 	if test != nil {
+		if q.claimed[test.At] {
+			return
+		}
 		at, _ = meet(e.At, test.At)
+		q.claimed[test.At] = true
 	}
 	site, ok := q.site("guard", at, false)
 	if !ok {

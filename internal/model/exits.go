@@ -50,10 +50,25 @@ func (q *inquiry) quietReturn(e *walk.Event, counts func(*walk.Event) bool) *wal
 		}
 		return false
 	})
-	if !unique || found == nil || found.Reach.Any(walk.RetryExit|walk.Hidden) || !found.Reach.Any(walk.IdleExit|walk.TerminalExit) {
+	if !unique || found == nil || !avoids(e.Twin, found.At) || found.Reach.Any(walk.RetryExit|walk.Hidden) || !found.Reach.Any(walk.IdleExit|walk.TerminalExit) {
 		return nil
 	}
 	return found
+}
+
+// avoids reports whether some path from e ends well without passing p.
+func avoids(e *walk.Event, p *walk.Place) (found bool) {
+	e.Search(func(next *walk.Event) bool {
+		found = found || next.Kind == walk.Unseen || next.Kind == walk.Exit && next.Return.Fails != walk.Yes
+		return !found && next.At != p && !handlesError(next)
+	})
+	return found
+}
+
+// exitPlace gives the return that a decision leads to or, if that is in a helper that the decision calls, the call.
+func exitPlace(decision, exit *walk.Event) *walk.Place {
+	_, at := meet(decision.At, exit.At)
+	return at
 }
 
 // handlesError reports whether the event is the side of a test on which some call has failed.
@@ -108,7 +123,7 @@ func (q *inquiry) reportEarlyExit(e, exit *walk.Event, events []*walk.Event) boo
 	}
 	// An object that has no owner yet has no finalizer either, if that is added only further down.
 	strict := cause == NoOwner && slices.ContainsFunc(events, func(other *walk.Event) bool { return other.Reach.Any(walk.OwnAdd) })
-	if site, ok := q.site("exit", exit.At, strict); ok {
+	if site, ok := q.site("exit", exitPlace(e, exit), strict); ok {
 		q.explain(&site, e.At, "this test leads there")
 		q.explain(&site, q.first(e.Twin, walk.OwnRemoval).At, "this finalizer removal is never reached")
 		q.result.EarlyExits = append(q.result.EarlyExits, EarlyExit{site, describeKind(q.Subject.Kind()), cause})
@@ -144,7 +159,14 @@ type delay struct {
 }
 
 func (q *inquiry) askDelays() {
+	// inherited holds the events after a helper has returned both, whose callers only pass them on.
+	inherited := map[*walk.Event]bool{}
 	for _, e := range q.Events {
+		if inherited[e] || e.Return != nil && e.Return.Fails == walk.Yes && e.Return.Delay == walk.Yes {
+			for _, next := range e.Next {
+				inherited[next] = true
+			}
+		}
 		node := q.syntax(e.At)
 		if e.Return == nil || e.Kind == walk.Exit || node == nil {
 			continue
@@ -159,7 +181,7 @@ func (q *inquiry) askDelays() {
 			q.result.Waits = append(q.result.Waits, node)
 		}
 		d.timed = d.timed && r.Delay == walk.Yes
-		d.ignored = d.ignored && r.Fails == walk.Yes && (r.Delay == walk.Yes || r.Requeue == walk.Yes) && !e.Reach.Any(walk.RetryExit)
+		d.ignored = d.ignored && !inherited[e] && r.Fails == walk.Yes && (r.Delay == walk.Yes || r.Requeue == walk.Yes) && !e.Reach.Any(walk.RetryExit)
 	}
 }
 

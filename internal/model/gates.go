@@ -123,6 +123,8 @@ func (q *inquiry) askLiveGate(e *walk.Event) {
 	switch skipsWork := e.Twin.Reach.Any(walk.Work | walk.RetryExit); {
 	case !exit.Return.Early && idlesAt(e.Twin, exit.At):
 		// The normal end.
+	case w.what == StatusChange && e.Reach.Any(walk.StatusWrite) && q.first(e, walk.StatusWrite).Write.Object != q.Subject:
+		// It sets the status that it found wanting.
 	case w.what != OwnFinalizer && e.Reach.Any(walk.OwnWrite) && !e.Reach.Any(walk.OwnAdd):
 		// Its own write of the spec or the labels wakes it.
 	case skipsWork || w.what == OwnFinalizer && e.Twin.Reach.Any(writes) || exit.Return.Early && !e.Reach.Any(writes):
@@ -228,7 +230,7 @@ func (q *inquiry) reportGate(e, exit *walk.Event, w wait, deleting bool) {
 	if q.claimed[exit.At] || w.what == OwnFinalizer && wake != Dropped {
 		return
 	}
-	site, ok := q.site("gate", exit.At, wake <= Unreadable)
+	site, ok := q.site("gate", exitPlace(e, exit), wake <= Unreadable)
 	if !ok {
 		return
 	}

@@ -29,6 +29,16 @@ func alwaysFails(e *walk.Event) bool {
 	return e.Reach.Any(walk.FailedExit) && !e.Reach.Any(walk.CleanExit) && e.Twin.Reach.Any(walk.CleanExit)
 }
 
+// triesNext reports whether a loop round e drops its error and goes on: the next element may do better.
+func triesNext(e *walk.Event) (found bool) {
+	places := chain(e.At)
+	e.Search(func(next *walk.Event) bool {
+		found = found || next.Kind == walk.Repeats && slices.ContainsFunc(places, func(p *walk.Place) bool { return sameCall(p, next.At) })
+		return !found
+	})
+	return found
+}
+
 // blocksRemoval reports whether e's side keeps the subject's finalizer on, where its twin's takes it off.
 func blocksRemoval(e *walk.Event) bool {
 	return e.Twin.Reach.Any(walk.OwnRemoval) && !e.Reach.Any(walk.AnyOwnRemoval|walk.Hidden)
@@ -49,12 +59,16 @@ func (q *inquiry) askMissingReads() {
 	}
 }
 
-func (q *inquiry) blocks(e *walk.Event) bool { return e.Read.Object != q.Subject && blocksRemoval(e) }
+// blocks reports whether e is another object's being gone, which keeps the subject's finalizer on.
+// Without a request to tell by, any read of the subject's kind may be of the subject.
+func (q *inquiry) blocks(e *walk.Event) bool {
+	return blocksRemoval(e) && e.Read.Object != q.Subject && (q.isReconcile() || e.Read.Kind != q.Subject.Kind())
+}
 
 func (q *inquiry) askMissingRead(e *walk.Event, blocks bool) {
 	read := e.Read
 	switch {
-	case read.Verb == walk.Get && read.Kind == library.NodeKind && alwaysFails(e):
+	case read.Verb == walk.Get && read.Kind == library.NodeKind && alwaysFails(e) && !triesNext(e):
 		secondRead := read.Again && (read.Object == q.Subject || read.Object.Fetched() != nil)
 		if blocks || !secondRead && namesAnyNode(read.Name) && !q.leavesItToCallers(e) {
 			q.reportMissing(&q.result.MissingNodes, "node", e, blocks, false)
@@ -63,9 +77,16 @@ func (q *inquiry) askMissingRead(e *walk.Event, blocks bool) {
 		q.reportMissing(&q.result.MissingRequests, "request", e, false, false)
 	case blocks && read.Kind != library.NamespaceKind && !e.Reach.Any(walk.Creates):
 		// What has just been read is lost only by a race, which costs one retry.
-		strict := read.Again || read.Verb == walk.Get && (q.isSurrounding(e) || q.isCredential(e))
+		strict := read.Again || q.wasReadBefore(e) || read.Verb == walk.Get && (q.isSurrounding(e) || q.isCredential(e))
 		q.reportMissing(&q.result.MissingOnCleanup, "cleanup", e, true, strict)
 	}
+}
+
+// wasReadBefore reports whether another read of the same object stands in the way of e already.
+func (q *inquiry) wasReadBefore(e *walk.Event) bool {
+	return e.Read.Name != nil && slices.ContainsFunc(q.Events[:slices.Index(q.Events, e)], func(other *walk.Event) bool {
+		return other.Read != nil && other.Read.Missing && other.Read.Name == e.Read.Name && other.Read.Kind == e.Read.Kind && other.At != e.At && q.blocks(other)
+	})
 }
 
 // isSurrounding reports whether a Get is of something that operators count on to outlive the subject:
@@ -90,10 +111,10 @@ func (q *inquiry) isCredential(e *walk.Event) bool {
 		})
 }
 
-// namesAnyNode reports whether a Node's name comes from the request or an object,
-// and so is not that of the Node that an agent runs on.
+// namesAnyNode reports whether a Node's name comes from the request, an object or a parameter
+// that is no struct of settings, and so is not that of the Node that an agent runs on.
 func namesAnyNode(name *walk.Value) bool {
-	return name.From().Has(walk.FromRequest|walk.ObjectSources|walk.FromOutside) || name.From().Has(walk.FromParam) && !name.From().Has(walk.FromConfig)
+	return name.From().Has(walk.FromRequest|walk.ObjectSources|walk.FromOutside) || name.From().Has(walk.FromParam) && !name.From().Has(walk.FromConfig) && !name.Stored()
 }
 
 // leavesItToCallers reports whether an exported root is one whose callers, out of view, decide what

@@ -26,6 +26,8 @@ func indexCalls(funcs []*ir.Func) callIndex {
 				switch n := &nodes[i]; {
 				case n.Op == ir.FuncRef || n.Op == ir.Closure:
 					index.referenced[n.Text] = true
+				case n.Op == ir.Global && n.Class != library.Func:
+					index.called[n.Text] = true
 				case n.Op != ir.Call || n.Text == fn.ID || fn.Is(ir.PullsQueue):
 					// What a queue's worker calls is an entry, as Reconcile is.
 				case n.Has(ir.Dynamic) && n.Text == "":

@@ -249,13 +249,16 @@ func (q *inquiry) askUnconditionalWrites() {
 		if !all(events, q.sendsOnlyFinalizers) {
 			continue
 		}
-		for _, e := range events {
-			for _, edit := range e.Write.Saves {
-				needless := func(other *walk.Event) bool { return isNeedless(other, edit.Edit) }
-				if slices.ContainsFunc(events, needless) {
+		// Edits that are sent together are one defect, which stands at the last of them.
+		covered := map[*walk.Place]bool{}
+		for _, e := range slices.SortedStableFunc(slices.Values(events), func(a, b *walk.Event) int { return len(b.Write.Saves) - len(a.Write.Saves) }) {
+			reported := slices.ContainsFunc(e.Write.Saves, func(edit *walk.Event) bool { return covered[edit.At] })
+			for _, edit := range slices.Backward(e.Write.Saves) {
+				if !reported && slices.ContainsFunc(events, func(other *walk.Event) bool { return isNeedless(other, edit.Edit) }) {
 					q.reportUnconditional(e, edit, events)
-					break
+					reported = true
 				}
+				covered[edit.At] = true
 			}
 		}
 	}
@@ -290,17 +293,9 @@ func isNeedless(e *walk.Event, edit *walk.Edit) bool {
 
 func (q *inquiry) reportUnconditional(e, edit *walk.Event, events []*walk.Event) {
 	at, send := meet(edit.At, e.At)
-	if slices.ContainsFunc(e.Write.Saves, func(other *walk.Event) bool { return q.claimed[other.At] }) {
-		return // one write, one finding
-	}
 	site, ok := q.site("unconditional", at, false)
 	if !ok {
 		return
-	}
-	for _, other := range events {
-		if slices.ContainsFunc(other.Write.Saves, func(saved *walk.Event) bool { return saved.At == edit.At }) {
-			q.claimed[edit.At] = q.claimed[edit.At] || len(other.Write.Saves) > 1
-		}
 	}
 	q.explain(&site, edit.At, "the edit is here")
 	q.explain(&site, send, "the write is sent here")

@@ -306,7 +306,7 @@ func (w *walker) opaqueResults(c *call, outside bool) []*Value {
 		switch {
 		case c.fn != nil && c.fn.Is(ir.API):
 			v.from |= FromChange // whatever it read, the walk did not see
-		case slot.Class == library.Error && !outside && v.root != nil && !slices.ContainsFunc(c.args, steers):
+		case slot.Class == library.Error && !outside && v.root != nil && !slices.ContainsFunc(c.args, steers) && (c.fn != nil || !v.from.Has(FromConfig)):
 			v.from |= FromCheck
 		}
 		if slot.Class == library.Error {
@@ -350,6 +350,9 @@ func (w *walker) simpleCall(c *call) []outcome {
 		return w.runFinalizers(c)
 	case library.Same:
 		return yield(s, c.arg(0), w.null)
+	case library.SetKind:
+		w.setKind(s, c.arg(0), c.arg(1))
+		return yield(s)
 	case library.ObjectKey:
 		return yield(s, w.objectKey(s, c.arg(0)))
 	case library.Equal:

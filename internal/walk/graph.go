@@ -89,6 +89,7 @@ const (
 	Outside            // a call that may talk to another system
 	Unseen             // code that matters runs, but the walk does not follow it
 	Requeued           // a key is put on a work queue by hand
+	Repeats            // a loop goes on to its next element, with no error in hand
 	Exit               // the root returns; Return has the results
 )
 
@@ -221,7 +222,7 @@ type Write struct {
 	MixedStatus bool
 	// Rewritten is true if a request may have refreshed the object since its base was copied.
 	Rewritten bool
-	// Text is the body of a raw patch, and Body what it says.
+	// Body is what a raw patch says, and Text the patch if it is a constant.
 	Text string
 	Body patchbody.Body
 }

@@ -81,9 +81,16 @@ func (w *walker) anyElement(n *ir.Node, states []*state, operand *Value) []*stat
 	element := w.element(&n.Kids[2], operand, w.here(&n.Kids[1]))
 	entered = w.iterate(n, entered, operand, element)
 	for _, s := range entered {
+		if !slices.ContainsFunc(s.locals.slots, func(v slot) bool { return holdsFailure(v.value) }) {
+			w.emit(s, &Event{At: w.place(0), Kind: Repeats})
+		}
 		s.facts = without(s.facts, func(f fact) bool { return f.test.root == element })
 	}
 	return append(done, entered...)
+}
+
+func holdsFailure(v *Value) bool {
+	return v.kind == failure || slices.ContainsFunc(v.elems, holdsFailure)
 }
 
 func (w *walker) iterate(n *ir.Node, states []*state, operand, element *Value) []*state {

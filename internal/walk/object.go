@@ -69,6 +69,16 @@ func (w *walker) setMeta(s *state, object *Value, name string, v *Value, site in
 	}
 }
 
+// setKind recognises a Node that is read as metadata only, or unstructured.
+func (w *walker) setKind(s *state, object, kind *Value) {
+	if kind.kind == literal {
+		kind = w.selected(s, kind, "Kind", &otherNode)
+	}
+	if text, _ := kind.Const(); text == library.KindName(library.NodeKind) && object.within != nil {
+		object.within.hint = library.NodeKind
+	}
+}
+
 // dirty notes that v, an object or a part of one other than its finalizers, may have changed.
 func (w *walker) dirty(s *state, v *Value) {
 	stamp := dirtyField

@@ -185,7 +185,9 @@ func (w *walker) describeBody(s *state, write *Write, media, data, object *Value
 	if data.kind != constant && data.kind != template {
 		return false
 	}
-	write.Text = data.text
+	if data.node != nil {
+		write.Text = data.text
+	}
 	body, ok := patchbody.Parse(data.text)
 	if !ok || !slices.Contains([]string{mergePatchType, strategicPatchType, jsonPatchType}, media.text) {
 		return false

@@ -18,7 +18,9 @@ const maxText = 1 << 14
 // written gives the value of a constant in the source.
 func (w *walker) written(n *ir.Node) *Value {
 	if n.Site != 0 && strings.ContainsAny(n.Text, `{"/`) && patchLike(n.Text) {
-		return w.template(n.Text, nil, w.place(n.Site))
+		v := w.template(n.Text, nil, w.place(n.Site))
+		v.node = n
+		return v
 	}
 	v := w.constant(n.Text, n.Class)
 	if n.Named != "" && v.weight == 0 && n.Text != "" && n.Text != "0" && n.Named != "time.Duration" {

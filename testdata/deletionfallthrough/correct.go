@@ -1,0 +1,94 @@
+package deletionfallthrough
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"example.com/operator/api"
+	"example.com/operator/kit"
+)
+
+// scaffolded is the pattern that kubebuilder's book teaches.
+type scaffolded struct {
+	client.Client
+	cloud kit.Cloud
+}
+
+func (r *scaffolded) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if w.ObjectMeta.DeletionTimestamp.IsZero() {
+		if !controllerutil.ContainsFinalizer(w, api.Finalizer) {
+			controllerutil.AddFinalizer(w, api.Finalizer)
+			if err := r.Update(ctx, w); err != nil {
+				return ctrl.Result{}, err
+			}
+		}
+	} else {
+		if controllerutil.ContainsFinalizer(w, api.Finalizer) {
+			if err := r.cloud.Destroy(ctx, w.Name); err != nil {
+				return ctrl.Result{}, err
+			}
+			controllerutil.RemoveFinalizer(w, api.Finalizer)
+			if err := r.Update(ctx, w); err != nil {
+				return ctrl.Result{}, err
+			}
+		}
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+type statusOnly struct{ client.Client }
+
+func (r *statusOnly) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if err := finalize(ctx, r, w); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func settled(ctx context.Context, c client.Client, w *api.Widget) (bool, error) {
+	if !w.DeletionTimestamp.IsZero() {
+		return true, kit.Release(ctx, c, w)
+	}
+	return false, nil
+}
+
+type helperStopsCaller struct{ client.Client }
+
+func (r *helperStopsCaller) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if done, err := settled(ctx, r, w); done || err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+// drains works on, on purpose, until it can let go.
+type drains struct{ client.Client }
+
+func (r *drains) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if !w.DeletionTimestamp.IsZero() && w.Spec.Size == 0 {
+		if err := kit.Release(ctx, r, w); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+type logsEarly struct{ client.Client }
+
+func (r *logsEarly) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if !w.DeletionTimestamp.IsZero() {
+		ctrl.Log.Info("going")
+	}
+	if err := kit.Work(ctx, r); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, finalize(ctx, r, w)
+}

@@ -1,0 +1,104 @@
+package unconditionalwrite
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/retry"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"example.com/operator/api"
+	"example.com/operator/kit"
+	"example.com/operator/kit/lists"
+)
+
+func returned(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want `unconditionalwrite: returned writes w even when finalizer "example.com/cleanup" is already there`
+	return c.Update(ctx, w)
+}
+
+func withResult(ctx context.Context, c client.Client, w *api.Widget) (ctrl.Result, error) {
+	base := w.DeepCopy()
+	_ = controllerutil.RemoveFinalizer(w, api.Finalizer) // want "unconditionalwrite: .* already gone, a wasted request that conflicts"
+	return ctrl.Result{}, client.IgnoreNotFound(c.Patch(ctx, w, client.MergeFromWithOptions(base, client.MergeFromWithOptimisticLock{})))
+}
+
+func checked(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	ctrl.Log.Info("holding")
+
+	// This comment moves with the write.
+	if err := c.Update(ctx, w); err != nil && !apierrors.IsNotFound(err) {
+		return err
+	}
+	return kit.Work(ctx, c)
+}
+
+func errorUsedLater(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	err := c.Update(ctx, w)
+	if err != nil {
+		return err
+	}
+	err = kit.Work(ctx, c)
+	return err
+}
+
+func retried(ctx context.Context, c client.Client, w *api.Widget) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		if err := c.Get(ctx, client.ObjectKeyFromObject(w), w); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		controllerutil.RemoveFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+		err := c.Update(ctx, w)
+		return err
+	})
+}
+
+// Work between the two must not move under the test, so there is no fix.
+func workBetween(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	if err := kit.Work(ctx, c); err != nil {
+		return err
+	}
+	return c.Update(ctx, w)
+}
+
+func oneBranchGuarded(ctx context.Context, c client.Client, w *api.Widget, wanted bool) error {
+	if wanted {
+		kit.Hold(w, api.Finalizer) // want "unconditionalwrite: .* already there"
+	} else {
+		if !kit.Held(w, api.Finalizer) {
+			return nil
+		}
+		w.Finalizers = lists.Without(w.Finalizers, api.Finalizer)
+	}
+	return c.Update(ctx, w)
+}
+
+func typed(ctx context.Context, cs kubernetes.Interface, pod *corev1.Pod) error {
+	pod.Finalizers = slices.DeleteFunc(pod.Finalizers, func(name string) bool { return name == api.Finalizer }) // want "unconditionalwrite"
+	_, err := cs.CoreV1().Pods(pod.Namespace).Update(ctx, pod, metav1.UpdateOptions{})
+	return err
+}
+
+func afterStatusWrite(ctx context.Context, c client.Client, w *api.Widget) error {
+	if err := c.Status().Update(ctx, w); err != nil {
+		return err
+	}
+	w.Status.Phase = "ignored by Update"
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	return c.Update(ctx, w)
+}
+
+func twoNamesOneWrite(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.RemoveFinalizer(w, api.Legacy)
+	controllerutil.RemoveFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	return c.Update(ctx, w)
+}
