@@ -235,6 +235,7 @@ func (q *inquiry) reportGate(e, exit *walk.Event, w wait, deleting bool) {
 		return
 	}
 	q.explain(&site, e.At, "what it waits for is decided here")
+	q.explain(&site, exit.At, "the empty Result is returned here")
 	for _, controller := range q.controllersOf(q.Root) {
 		q.explain(&site, controller.At, "the controller is wired here")
 	}

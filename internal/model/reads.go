@@ -44,11 +44,14 @@ func blocksRemoval(e *walk.Event) bool {
 	return e.Twin.Reach.Any(walk.OwnRemoval) && !e.Reach.Any(walk.AnyOwnRemoval|walk.Hidden)
 }
 
+func isMissing(e *walk.Event) bool {
+	return e.Read != nil && e.Read.Missing && !e.Blurred && !e.At.Deferred
+}
+
 func (q *inquiry) askMissingReads() {
 	if q.Root.Role == library.Peripheral {
 		return
 	}
-	isMissing := func(e *walk.Event) bool { return e.Read != nil && e.Read.Missing && !e.Blurred && !e.At.Deferred }
 	// Those that block a removal go first, so that a read reached in both ways says so.
 	for _, blocking := range []bool{true, false} {
 		for _, e := range q.Events {
@@ -85,7 +88,7 @@ func (q *inquiry) askMissingRead(e *walk.Event, blocks bool) {
 // wasReadBefore reports whether another read of the same object stands in the way of e already.
 func (q *inquiry) wasReadBefore(e *walk.Event) bool {
 	return e.Read.Name != nil && slices.ContainsFunc(q.Events[:slices.Index(q.Events, e)], func(other *walk.Event) bool {
-		return other.Read != nil && other.Read.Missing && other.Read.Name == e.Read.Name && other.Read.Kind == e.Read.Kind && other.At != e.At && q.blocks(other)
+		return isMissing(other) && other.Read.Name == e.Read.Name && other.Read.Kind == e.Read.Kind && other.At != e.At && q.blocks(other)
 	})
 }
 
