@@ -40,6 +40,10 @@ func awaited(gate model.Gate) string {
 		return "the " + gate.Kind + " to exist"
 	case model.Disappearance:
 		return "the " + gate.Kind + " to go"
+	case model.DataChange:
+		return "the data of the " + gate.Kind
+	case model.OtherFinalizers:
+		return "other finalizers to go"
 	case model.OwnFinalizer:
 		return "the event of its own finalizer write"
 	case model.OutsideSystem:

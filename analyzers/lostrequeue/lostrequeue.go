@@ -68,7 +68,7 @@ func checkDelay(pass *rule.Pass, cursor inspector.Cursor, value ast.Expr) string
 	switch delay := time.Duration(nanoseconds); {
 	case delay == 0 && isLoneFieldOfEarlyReturn(pass, cursor):
 		return "RequeueAfter: " + types.ExprString(value) + " asks for no requeue at all, so this early exit is never retried; give a delay, or return an empty Result if it is done"
-	case 0 < delay && delay < time.Millisecond && !namesUnit(pass, value):
+	case 0 < delay && delay < time.Second && !namesUnit(pass, value) && !isScaledLater(cursor):
 		return fmt.Sprintf("RequeueAfter: %s is %v, so the reconcile spins; multiply it by a unit such as time.Second", types.ExprString(value), delay)
 	}
 	return ""
@@ -84,6 +84,19 @@ func namesUnit(pass *rule.Pass, value ast.Expr) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// isScaledLater reports whether the function goes on to multiply some RequeueAfter.
+func isScaledLater(field inspector.Cursor) bool {
+	for fn := range field.Enclosing((*ast.FuncDecl)(nil)) {
+		for cursor := range fn.Preorder((*ast.AssignStmt)(nil)) {
+			assign := cursor.Node().(*ast.AssignStmt)
+			if target, ok := assign.Lhs[0].(*ast.SelectorExpr); ok && assign.Tok == token.MUL_ASSIGN && target.Sel.Name == library.RequeueAfter {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func definedWithUnit(pass *rule.Pass, named *types.Const) bool {

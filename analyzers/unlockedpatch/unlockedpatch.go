@@ -33,7 +33,7 @@ func message(defect model.UnlockedPatch) string {
 	case defect.ByIndex:
 		what, remedy = "by index with no test operation", "test the entry first in the same patch"
 	case defect.Style == walk.RawBody || defect.Style == walk.MergeDiff && defect.ByHand:
-		what, remedy = "as a whole list with no resourceVersion", "put the resourceVersion in the patch"
+		what, remedy = "as a whole list with no resourceVersion", "put the resourceVersion in the patch, or in a JSON patch test the list first"
 	case defect.Style == walk.MutatePatch:
 		what, remedy = "by CreateOrPatch, which takes no lock", "use CreateOrUpdate"
 	case defect.Style == walk.PatchHelper:

@@ -20,7 +20,7 @@ var Rule = &rule.Rule{Name: "unsavedfinalizer", Doc: doc, Check: check}
 var Analyzer = rule.Default.Analyzer(Rule)
 
 var reasons = map[walk.Loss]string{
-	0:                      "no write follows; send it with Update or a locked patch",
+	0:                      "no write of this copy follows; send it with Update or a locked patch",
 	walk.BaseNotCopied:     "the patch's base is the object itself; take a DeepCopy before the edit",
 	walk.BaseCopiedLate:    "the patch's base is copied after the edit; copy it before",
 	walk.BaseEdited:        "it is made on the patch's base; edit the object that is patched",

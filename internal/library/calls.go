@@ -44,6 +44,12 @@ func ChangesOnly(obj types.Object) (index int, ok bool) {
 	return 1, obj.Name() == "SetControllerReference" || obj.Name() == "SetOwnerReference"
 }
 
+// IsQuestion reports whether a library function's name says that its result describes its arguments.
+func IsQuestion(id string) bool {
+	name := KindName(id)
+	return strings.HasPrefix(name, "Is") || strings.HasPrefix(name, "Has") || strings.HasPrefix(name, "Get") || strings.HasPrefix(name, "Find")
+}
+
 // ReceiverName is the name of the type that declares a method, or "".
 func ReceiverName(obj types.Object) string {
 	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
@@ -55,7 +61,7 @@ func ReceiverName(obj types.Object) string {
 }
 
 var metaFields = []string{
-	"Name", "Namespace", "UID", "ResourceVersion", "Generation", "DeletionTimestamp",
+	"Name", "Namespace", "UID", "ResourceVersion", "Generation", "CreationTimestamp", "DeletionTimestamp",
 	"Labels", "Annotations", "OwnerReferences", "Finalizers",
 }
 

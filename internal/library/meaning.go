@@ -16,14 +16,17 @@ const (
 	Log      // as Pure, and its text arguments are prose
 	NoReturn // ends the process
 	Same     // returns its first argument, for our purposes
+	Remote   // asks another system, with or without a context
 	Setting  // returns configuration of the process
 
 	// Object accessors.
 	GetMeta // GetName and the like
 	SetMeta
 	SetKind
-	WithKind // (group and version, kind)
+	Second // returns its second argument: a kind or resource stands for all that is built round it
 	OwnerOf
+	SetNested    // (unstructured content, value, path...)
+	RemoveNested // (unstructured content, path...)
 	DeepCopy
 	DeepCopyInto
 	IsZero
@@ -82,6 +85,7 @@ const (
 	MergeDiff // (original JSON, modified JSON, ...)
 	Marshal
 	Sprintf
+	Appendf
 
 	// Errors.
 	Errorf

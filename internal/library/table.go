@@ -29,6 +29,8 @@ const (
 const (
 	LockType      = ClientPath + "." + LockName
 	NodeKind      = "k8s.io/api/core/v1.Node"
+	NodeResource  = "nodes"
+	podKind       = "k8s.io/api/core/v1.Pod"
 	NamespaceKind = "k8s.io/api/core/v1.Namespace"
 	SecretKind    = "k8s.io/api/core/v1.Secret" //nolint:gosec // A type's name.
 	RequeueAfter  = "RequeueAfter"
@@ -41,7 +43,7 @@ type symbols map[Meaning]string
 var (
 	sliceSymbols = symbols{
 		Contains: "Contains", ContainsFunc: "ContainsFunc", Index: "Index", IndexFunc: "IndexFunc",
-		DeleteFunc: "DeleteFunc", DeleteAt: "Delete", Same: "Clone Clip",
+		DeleteFunc: "DeleteFunc", DeleteAt: "Delete", Same: "Clone Clip", Equal: "Equal",
 	}
 	conditionSymbols = symbols{
 		ConditionHolds: "IsTrue IsReady Get Has",
@@ -71,7 +73,7 @@ var (
 
 var packages = map[string]symbols{
 	"errors":  {NewError: "New", Join: "Join", ErrorIs: "Is"},
-	"fmt":     {Errorf: "Errorf", Sprintf: "Sprintf", Log: "Print Printf Println Fprint Fprintf Fprintln"},
+	"fmt":     {Errorf: "Errorf", Sprintf: "Sprintf", Appendf: "Appendf", Log: "Print Printf Println Fprint Fprintf Fprintln"},
 	"os":      {NoReturn: "Exit", Setting: "Getenv LookupEnv Hostname ReadFile"},
 	"reflect": {Equal: "DeepEqual"},
 	"slices":  sliceSymbols,
@@ -99,7 +101,11 @@ var packages = map[string]symbols{
 	machineryPath + "/util/errors":                          {Aggregate: "NewAggregate"},
 	machineryPath + "/util/strategicpatch":                  {MergeDiff: "CreateTwoWayMergePatch"},
 	machineryPath + "/conversion":                           {Equal: "Equalities.DeepEqual"},
-	machineryPath + "/runtime/schema":                       {WithKind: "GroupVersion.WithKind"},
+	machineryPath + "/runtime/schema":                       {Second: "GroupVersion.WithKind GroupVersion.WithResource"},
+	"k8s.io/client-go/dynamic":                              {Second: "Interface.Resource DynamicClient.Resource"},
+	"k8s.io/utils/ptr":                                      {Same: "Deref"},
+	"net/http":                                              {Remote: "Get Head Client.Get Client.Head Client.Do"},
+	metaPath + "/unstructured":                              {SetNested: "SetNestedField SetNestedStringSlice SetNestedSlice", RemoveNested: "RemoveNestedField"},
 	metaPath:                                                {IsZero: "Time.IsZero", OwnerOf: "GetControllerOf GetControllerOfNoCopy", Pure: "IsControlledBy HasAnnotation HasLabel NewControllerRef"},
 	"k8s.io/apimachinery/third_party/forked/golang/reflect": {Equal: "Equalities.DeepEqual"},
 
@@ -230,5 +236,8 @@ func KindName(kind string) string { return kind[strings.LastIndexByte(kind, '.')
 func Reflects(watched, awaited string) bool {
 	const apps = "k8s.io/api/apps/v1."
 	workload := strings.HasPrefix(watched, apps) || watched == "k8s.io/api/batch/v1.Job"
-	return watched == awaited || workload && (awaited == "k8s.io/api/core/v1.Pod" || awaited == apps+"ReplicaSet")
+	return watched == awaited || workload && (awaited == podKind || awaited == apps+"ReplicaSet")
 }
+
+// GoesAtOnce reports whether a deleted object of the kind is known to last only while it has finalizers.
+func GoesAtOnce(kind string) bool { return kind != "" && kind != podKind && kind != NamespaceKind }

@@ -35,6 +35,9 @@ type Type struct {
 	Named string
 }
 
+// ErrorList is the name of any slice of errors.
+const ErrorList = "[]error"
+
 // Classifier reduces Go types to a [Type]. It caches, and is not safe for concurrent use.
 type Classifier struct {
 	seen map[types.Type]Type
@@ -83,7 +86,12 @@ func classify(t types.Type) Type {
 		return Type{Class: basicClass(under), Named: name}
 	case *types.Signature:
 		return Type{Class: Func}
-	case *types.Slice, *types.Array:
+	case *types.Slice:
+		if element := nameOf(under.Elem()); element == "error" || element == machineryPath+"/util/validation/field.Error" {
+			return Type{Class: Slice, Named: ErrorList}
+		}
+		return Type{Class: Slice}
+	case *types.Array:
 		return Type{Class: Slice}
 	case *types.Map:
 		return Type{Class: Map}

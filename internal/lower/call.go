@@ -54,6 +54,9 @@ func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
 	}
 	node.Op, node.Kids = ir.Call, append(callNode(slots, args).Kids, value...)
 	node.Flags |= flags
+	if node.Meaning == library.Remote {
+		node.Meaning, node.Flags = library.Unknown, node.Flags|ir.Outside
+	}
 	if node.Meaning == library.Unknown && len(slots) > 0 && slots[len(slots)-1].Class == library.Error &&
 		slices.ContainsFunc(args, func(arg ir.Node) bool { return arg.Class == library.Context }) {
 		node.Flags |= ir.Outside
@@ -181,8 +184,8 @@ func (f *funcLowerer) inPlace(target ir.Node, args []ir.Node, results []types.Ty
 		return f.unknowns(results), true
 	case library.OwnerOf:
 		return one(ir.Node{Op: ir.Opaque, Text: target.Text, Kids: []ir.Node{{Op: ir.Meta, Text: "OwnerReferences", Kids: args}}})
-	case library.WithKind:
-		return []ir.Node{args[1]}, true // the kind stands for the whole
+	case library.Second:
+		return args[1:2], true
 	case library.IsDeleting:
 		timestamp := ir.Node{Op: ir.Meta, Text: "DeletionTimestamp", Kids: args}
 		return one(boolean(ir.Not, boolean(ir.Equal, timestamp, ir.Node{Op: ir.Zero})))

@@ -161,7 +161,7 @@ func (f *funcLowerer) follow(node ir.Node, t types.Type, path []int) (ir.Node, t
 			node = f.typed(ir.Node{Op: ir.Meta, Text: field.Name(), Kids: []ir.Node{node}}, field.Type())
 		case !field.Embedded() || !library.IsObjectMeta(field.Type()):
 			node = f.typed(ir.Node{Op: ir.Field, Text: field.Name(), Kids: []ir.Node{node}}, field.Type())
-			if node.Class == library.Bool && f.Immutable[symbolID(field)] {
+			if len(f.Immutable) > 0 && f.Immutable[symbolID(field)] {
 				node.Flags = ir.Immutable
 			}
 		}

@@ -88,8 +88,11 @@ func ownTraits(node *ir.Node, known bool) ir.Trait {
 	case ir.Meta:
 		return map[string]ir.Trait{"Finalizers": ir.Finalizers, "DeletionTimestamp": ir.Deletion}[node.Text]
 	case ir.Const:
-		if strings.Contains(node.Text, `finalizers"`) || strings.Contains(node.Text, "/metadata/finalizers") {
+		if strings.Contains(node.Text, `finalizers"`) || strings.Contains(node.Text, "/metadata/finalizers") || node.Text == "finalizers" {
 			return ir.Finalizers
+		}
+		if node.Text == library.NodeResource {
+			return ir.Nodes
 		}
 	case ir.Entry:
 		if strings.HasSuffix(node.Named, "finalizers") {
@@ -101,7 +104,9 @@ func ownTraits(node *ir.Node, known bool) ir.Trait {
 		switch target := &node.Kids[0]; {
 		case target.Op == ir.Cell && target.Depth > 0:
 			return ir.SetsCaptured
-		case node.Has(ir.Whole) || target.Op != ir.Local && target.Op != ir.Cell:
+		case node.Has(ir.Whole):
+			return ir.Mutates | ir.Finalizers
+		case target.Op != ir.Local && target.Op != ir.Cell:
 			return ir.Mutates
 		}
 	case ir.Call, ir.FuncRef:

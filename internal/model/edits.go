@@ -114,7 +114,10 @@ func (q *inquiry) askUnsavedEdits() {
 			write := f.lostAt.Write
 			if defect.Loss = write.Loss; write.Loss == walk.BaseCopiedLate {
 				q.explain(&site, write.Base, "the base is copied here")
-				if sameCall(write.Base, e.At) && write.Style == walk.MergeDiff {
+				alone := all(q.Events, func(other *walk.Event) bool {
+					return other.Write == nil || other.At != f.lostAt.At || all(other.Write.Loses, func(lost *walk.Event) bool { return lost.At == e.At })
+				})
+				if alone && sameCall(write.Base, e.At) && write.Style == walk.MergeDiff {
 					needless := func(other *walk.Event) bool {
 						return other.Write != nil && other.At == f.lostAt.At && isNeedless(other, edit)
 					}
@@ -157,11 +160,23 @@ func (q *inquiry) askGuards() {
 	for _, e := range q.Events {
 		for i := 1; e.Write != nil && i < len(e.Write.Saves); i++ {
 			removal, add := e.Write.Saves[i-1], e.Write.Saves[i]
-			if removal.Edit.Op == walk.Remove && add.Edit.Op == walk.Add && removal.Edit.Name == add.Edit.Name && sameCall(removal.At, add.At) {
+			if removal.Edit.Op == walk.Remove && add.Edit.Op == walk.Add && removal.Edit.Name == add.Edit.Name && sameCall(removal.At, add.At) &&
+				removal.At != add.At && q.alwaysPaired(removal, add) {
 				q.reportGuard(add, RemovedThenAdded)
 			}
 		}
 	}
+}
+
+// alwaysPaired reports whether no write saves the removal without the add.
+func (q *inquiry) alwaysPaired(removal, add *walk.Event) bool {
+	return all(q.Events, func(e *walk.Event) bool {
+		return e.Write == nil || !hasEditAt(e.Write.Saves, removal.At) || hasEditAt(e.Write.Saves, add.At)
+	})
+}
+
+func hasEditAt(edits []*walk.Event, p *walk.Place) bool {
+	return slices.ContainsFunc(edits, func(edit *walk.Event) bool { return edit.At == p })
 }
 
 func (q *inquiry) guardFault(events []*walk.Event, f fate) (GuardFault, bool) {
@@ -185,7 +200,10 @@ func (q *inquiry) guardFault(events []*walk.Event, f fate) (GuardFault, bool) {
 	case all(effective, func(e *walk.Event) bool { return e.Edit.WasEmpty == walk.Yes }):
 		return LengthForPresence, !slices.ContainsFunc(q.Events, func(e *walk.Event) bool { return e.Write != nil && e.Write.Body.Effect == patchbody.Appends })
 	}
-	return UntestedAppend, f.sent && all(events, untested)
+	tidied := slices.ContainsFunc(q.Events, func(e *walk.Event) bool {
+		return e.Edit != nil && e.Edit.Op == walk.Change && e.Edit.Object == edit.Object
+	})
+	return UntestedAppend, f.sent && !tidied && all(events, untested)
 }
 
 func (q *inquiry) reportGuard(e *walk.Event, fault GuardFault) {
@@ -271,16 +289,16 @@ func (q *inquiry) askMismatches() {
 // wrongNameTested gives the name whose test decides the edits in place of the edited name's, or nil.
 func wrongNameTested(events []*walk.Event, names editedNames) *walk.Value {
 	edit := events[0].Edit
-	wanted, edited := walk.No, names.added
+	wanted := walk.No
 	if edit.Op == walk.Remove {
-		wanted, edited = walk.Yes, names.removed
+		wanted = walk.Yes
 	}
-	if all(events, func(e *walk.Event) bool { return e.Edit.Was == edit.Was && edit.Was != walk.Maybe }) {
+	if edit.Heeded || all(events, func(e *walk.Event) bool { return e.Edit.Was == edit.Was && edit.Was != walk.Maybe }) {
 		return nil // the edited name is tested
 	}
 	for _, name := range events[0].Tested(edit.Object, wanted) {
 		_, constant := name.Const()
-		if constant && edited[name] == nil && all(events, func(e *walk.Event) bool { return certain(e) && e.Present(edit.Object, name) == wanted }) {
+		if constant && names.added[name] == nil && names.removed[name] == nil && all(events, func(e *walk.Event) bool { return certain(e) && e.Present(edit.Object, name) == wanted }) {
 			return name
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
+	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
@@ -117,7 +118,7 @@ func (q *inquiry) mindsFinalizer(e *walk.Event) (minds bool) {
 }
 
 func (q *inquiry) reportEarlyExit(e, exit *walk.Event, events []*walk.Event) bool {
-	cause, ok := q.exitCause(e.Test, exit.Return)
+	cause, ok := q.exitCause(e, exit.Return)
 	if !ok {
 		return false
 	}
@@ -132,7 +133,8 @@ func (q *inquiry) reportEarlyExit(e, exit *walk.Event, events []*walk.Event) boo
 }
 
 // exitCause tells the exits that an object with our finalizer can come to take from those that mean "not ours".
-func (q *inquiry) exitCause(test *walk.Test, exit *walk.Return) (ExitCause, bool) {
+func (q *inquiry) exitCause(e *walk.Event, exit *walk.Return) (ExitCause, bool) {
+	test := e.Test
 	from, own := test.Left.From(), test.Left.Object() == q.Subject
 	isSet := test.Form == walk.IsTrue && test.Holds || test.Form == walk.IsZero && !test.Holds
 	if _, constant := test.Right.Const(); test.Form == walk.IsEqual && constant {
@@ -148,7 +150,18 @@ func (q *inquiry) exitCause(test *walk.Test, exit *walk.Return) (ExitCause, bool
 	case from.Has(walk.FromOwner):
 		return NoOwner, test.Form == walk.IsZero && test.Holds
 	}
+	if own && from == walk.FromSpec && test.Form != walk.IsTrue {
+		// Nobody reports on the status of an object that is not theirs, or picks their own by its size.
+		return FailedValidation, test.Form == walk.IsLess || e.Reach.Any(walk.StatusWrite)
+	}
 	return SkipFlag, own && isSet && (from == walk.FromLabels || from == walk.FromSpec && test.Form == walk.IsTrue)
+}
+
+// delayKey is a return statement, and for one in another package the call here that leads to it.
+type delayKey struct {
+	local ast.Node
+	fn    *ir.Func
+	site  int32
 }
 
 // delay is what all the walks have seen of one return statement.
@@ -167,14 +180,15 @@ func (q *inquiry) askDelays() {
 				inherited[next] = true
 			}
 		}
-		node := q.syntax(e.At)
-		if e.Return == nil || e.Kind == walk.Exit || node == nil {
+		if e.Return == nil || e.Kind == walk.Exit || e.At.Func.Returns(library.Result) < 0 {
 			continue
 		}
-		d := q.delays[node]
+		node := q.syntax(q.local(e.At))
+		key := delayKey{node, e.At.Func, e.At.Site}
+		d := q.delayAt[key]
 		if d == nil {
 			d = &delay{at: e.At, ignored: true, timed: true}
-			q.delays[node] = d
+			q.delayAt[key], q.delays = d, append(q.delays, d)
 		}
 		r := e.Return
 		if r.Early && r.Idle() && !e.Gone && e.Deleting(q.Subject) != walk.Yes {
@@ -186,11 +200,8 @@ func (q *inquiry) askDelays() {
 }
 
 func (a *analyser) settleDelays() {
-	for _, node := range a.lowered.Sites {
-		if _, isReturn := node.(*ast.ReturnStmt); !isReturn {
-			continue
-		}
-		if d := a.delays[node]; d != nil && d.ignored {
+	for _, d := range a.delays {
+		if d.ignored {
 			if site, ok := a.site("delay", d.at, !d.timed); ok {
 				a.result.IgnoredDelays = append(a.result.IgnoredDelays, IgnoredDelay{site})
 			}

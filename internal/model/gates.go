@@ -16,7 +16,9 @@ type Awaited uint8
 const (
 	Existence Awaited = iota
 	StatusChange
+	DataChange
 	Disappearance
+	OtherFinalizers
 	OwnFinalizer // the event of the reconciler's own finalizer write
 	OutsideSystem
 )
@@ -119,13 +121,18 @@ func (q *inquiry) askLiveGate(e *walk.Event) {
 	if e.Read != nil && (idlesAt(e.Read.Failed, exit.At) || e.Twin.Reach.Any(walk.Work) && !e.Twin.Reach.Any(walk.Builds)) {
 		return // any error ends here, or the object was wanted only to clean up
 	}
+	if e.Test != nil && slices.ContainsFunc(returnsOf(e, e.At), func(r *walk.Event) bool {
+		return r.At != exit.At && r.At.Func.Returns(library.Result) < 0 && r.Return.Fails == walk.Yes && !r.Return.Custom
+	}) {
+		return // a helper calls it a fault, and the reconcile gives up on any fault
+	}
 	writes := walk.OwnWrite | walk.StatusWrite
 	switch skipsWork := e.Twin.Reach.Any(walk.Work | walk.RetryExit); {
 	case !exit.Return.Early && idlesAt(e.Twin, exit.At):
 		// The normal end.
 	case w.what == StatusChange && e.Reach.Any(walk.StatusWrite) && q.first(e, walk.StatusWrite).Write.Object != q.Subject:
 		// It sets the status that it found wanting.
-	case w.what != OwnFinalizer && e.Reach.Any(walk.OwnWrite) && !e.Reach.Any(walk.OwnAdd):
+	case e.Reach.Any(walk.OwnWrite) && (q.first(e, walk.OwnWrite).Write.Mixed || !e.Reach.Any(walk.OwnAdd)):
 		// Its own write of the spec or the labels wakes it.
 	case skipsWork || w.what == OwnFinalizer && e.Twin.Reach.Any(writes) || exit.Return.Early && !e.Reach.Any(writes):
 		q.reportGate(e, exit, w, false)
@@ -146,7 +153,7 @@ func (q *inquiry) liveWait(e *walk.Event) (wait, bool) {
 	if read := e.Read; read != nil {
 		// What a custom resource's spec refers to may yet come. A Node, an owner, a namesake
 		// or what a built-in kind is bound to has gone.
-		referred := read.Verb == walk.Get && read.Name.From()&^walk.FromConfig == walk.FromSpec && read.Kind != library.NodeKind &&
+		referred := read.Verb == walk.Get && read.Name.From()&^(walk.FromConfig|walk.FromImmutable) == walk.FromSpec && read.Kind != library.NodeKind &&
 			(read.Name.Object() == nil || !library.IsBuiltInKind(read.Name.Object().Kind()))
 		return wait{Existence, read.Kind}, read.Missing && read.Object != q.Subject && referred
 	}
@@ -155,7 +162,7 @@ func (q *inquiry) liveWait(e *walk.Event) (wait, bool) {
 		return wait{OwnFinalizer, t.Left.Kind()}, !t.Holds && t.Left == q.Subject && e.Reach.Any(walk.OwnAdd)
 	}
 	w, known := q.subjectOf(t)
-	return w, known && w.what != Disappearance && isUnmet(t)
+	return w, known && w.what != Disappearance && w.what != OtherFinalizers && isUnmet(t)
 }
 
 func isUnmet(t *walk.Test) bool {
@@ -163,7 +170,7 @@ func isUnmet(t *walk.Test) bool {
 	case walk.IsZero:
 		return t.Holds
 	case walk.IsLess:
-		return t.Holds && t.Left.Stored() && t.Left.From().Has(walk.FromStatus) && t.Left.Class() == library.Number && !t.Right.From().Has(walk.FromStatus)
+		return t.Holds && t.Left.Stored() && t.Left.From().Has(walk.FromStatus|walk.FromItems) && t.Left.Class() == library.Number && !t.Right.From().Has(walk.FromStatus)
 	default:
 		return !t.Holds
 	}
@@ -184,9 +191,16 @@ func (q *inquiry) subjectOf(t *walk.Test) (wait, bool) {
 			found = append(found, wait{StatusChange, q.Subject.Kind()})
 		case from.Has(walk.FromStatus) && v.Object() != nil && v.Object().Fetched() != nil:
 			found = append(found, wait{StatusChange, v.Object().Fetched().Read.Kind})
+		case from == walk.FromData && t.Form <= walk.IsZero && v.Object() != q.Subject && v.Object().Fetched() != nil:
+			found = append(found, wait{DataChange, v.Object().Kind()})
+		case from == walk.FromFinalizers && v.Object() == q.Subject && t.Right != nil && isConstant(t.Left) != isConstant(t.Right):
+			found = append(found, wait{OtherFinalizers, q.Subject.Kind()})
+		case from == walk.FromItems && t.Form == walk.IsLess:
+			found = append(found, wait{Existence, v.Object().Kind()})
 		case from == walk.FromItems && t.Form == walk.IsZero:
 			found = append(found, wait{Disappearance, v.Object().Kind()})
-		case from == walk.FromOutside && (t.Form == walk.IsTrue || t.Form == walk.IsEqual && isConstant(t.Right)):
+		case from == walk.FromOutside && (t.Form == walk.IsTrue || t.Form == walk.IsEqual && isConstant(t.Right) ||
+			t.Form == walk.IsZero && (v.Class() == library.Struct || v.Class() == library.String)):
 			found = append(found, wait{what: OutsideSystem})
 		}
 	}
@@ -209,10 +223,16 @@ func (q *inquiry) askDeletionGate(e *walk.Event) {
 	case e.Read != nil:
 		w, waits = wait{Disappearance, e.Read.Kind}, !e.Read.Missing && e.Read.Object != q.Subject
 	case e.Test.Form == walk.IsPresent:
-		w, waits = wait{StatusChange, e.Test.Left.Kind()}, e.Test.Holds && e.Test.Left == q.Subject
+		w, waits = wait{OtherFinalizers, e.Test.Left.Kind()}, e.Test.Holds && e.Test.Left == q.Subject
 	default:
 		w, waits = q.subjectOf(e.Test)
-		waits = waits && (w.what == OutsideSystem || isUnmet(e.Test) == (w.what == StatusChange))
+		switch w.what {
+		case StatusChange, Disappearance:
+			waits = waits && isUnmet(e.Test) == (w.what == StatusChange)
+		case Existence, DataChange:
+			waits = false
+		default:
+		}
 	}
 	if !waits {
 		return
@@ -220,7 +240,7 @@ func (q *inquiry) askDeletionGate(e *walk.Event) {
 	exit := q.quietReturn(e, func(r *walk.Event) bool {
 		return q.returnsResult(r) || leavesHelper(e, r)
 	})
-	if exit != nil && exit.Return.Idle() {
+	if exit != nil && exit.Return.Delay == walk.No && exit.Return.Requeue == walk.No && !exit.Return.Terminal {
 		q.reportGate(e, exit, w, true)
 	}
 }

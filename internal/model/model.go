@@ -99,7 +99,8 @@ type analyser struct {
 	calls       callIndex
 	// What can only be judged once every walk is done.
 	patchUses    map[ast.Node]bool
-	delays       map[ast.Node]*delay
+	delays       []*delay
+	delayAt      map[delayKey]*delay
 	removedNames map[string]bool
 }
 
@@ -108,7 +109,7 @@ func analyse(pass *analysis.Pass) *Package {
 	a := &analyser{
 		pass: pass, types: library.NewClassifier(), program: imported.program, reported: imported.reported,
 		result:  &Package{Files: productionFiles(pass), JudgedBodies: map[string]bool{}},
-		entered: map[*ir.Func]bool{}, patchUses: map[ast.Node]bool{}, delays: map[ast.Node]*delay{}, removedNames: map[string]bool{},
+		entered: map[*ir.Func]bool{}, patchUses: map[ast.Node]bool{}, delayAt: map[delayKey]*delay{}, removedNames: map[string]bool{},
 	}
 	a.lowered = lower.Package(lower.Input{
 		Package: pass.Pkg, Info: pass.TypesInfo, Files: a.result.Files,
@@ -140,9 +141,9 @@ func (a *analyser) ask(q *inquiry) {
 	if q.partial {
 		return
 	}
+	q.askMismatches()
 	q.askUnconditionalWrites()
 	q.askUnsavedEdits()
-	q.askMismatches()
 	q.askGuards()
 	q.askMissingReads()
 	q.askEarlyExits()

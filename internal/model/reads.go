@@ -18,7 +18,7 @@ type MissingRead struct {
 	Delete bool
 	// Blocks names the object whose finalizer removal lies behind the read, or is "".
 	Blocks string
-	// Return is the only statement by which the NotFound leaves the reconciler, if it is there and next to the read.
+	// Return is the only statement by which the NotFound leaves the reconciler, if it returns no other call's error.
 	Return ast.Node
 }
 
@@ -185,7 +185,8 @@ func (q *inquiry) reportMissing(defects *[]MissingRead, question string, e *walk
 		defect.Blocks = describeKind(q.Subject.Kind())
 		q.explain(&site, q.first(e.Twin, walk.OwnRemoval).At, "this finalizer removal is never reached")
 	}
-	if returns := returnsOf(e, at); at.Caller == nil && len(returns) == 1 && returns[0].Return.NotFound {
+	if returns := returnsOf(e, at); at.Caller == nil && len(returns) == 1 && returns[0].Return.NotFound &&
+		!slices.ContainsFunc(returnsOf(e.Twin, at), func(other *walk.Event) bool { return other.At == returns[0].At }) {
 		defect.Return = q.syntax(returns[0].At)
 	}
 	defect.Site = site

@@ -50,6 +50,13 @@ func shortName(fn *ir.Func) string {
 	return name
 }
 
+func describeFunc(fn *ir.Func) string {
+	if isClosure(fn) && fn.Role == library.Reconciler {
+		return "the reconciler in " + shortName(fn)
+	}
+	return shortName(fn)
+}
+
 func isClosure(fn *ir.Func) bool { return strings.Contains(fn.ID, "$") }
 
 // hasCallers reports whether code in the package calls fn, or may do so through an interface.

@@ -69,7 +69,7 @@ func (a *analyser) site(question string, p *walk.Place, strict bool) (Site, bool
 		}
 		if a.isLocal(p) {
 			a.reported[key] = true
-			return Site{Node: a.syntax(p), Function: shortName(p.Func), Strict: strict}, true
+			return Site{Node: a.syntax(p), Function: describeFunc(p.Func), Strict: strict}, true
 		}
 	}
 	return Site{}, false

@@ -60,7 +60,7 @@ func (q *inquiry) followup(edit, e *walk.Event, unguarded bool) Followup {
 	if e.Write.Style == walk.MergeDiff && !e.Write.Rewritten && sameCall(e.Write.Made, edit.At) {
 		then.Lockable = q.syntax(e.Write.Made)
 	}
-	if sameCall(e.At, edit.At) {
+	if sameCall(e.At, edit.At) && !q.mayBeRetried(edit) {
 		then.Write = q.syntax(e.At)
 	}
 	return then
@@ -118,19 +118,24 @@ func (q *inquiry) askWipes() {
 		}
 		at := bodyPlace(e)
 		if stored {
-			at = edit.At
+			if at = edit.At; edit.Edit.Given && at.Caller != nil {
+				at = at.Caller
+			}
 		}
 		site, ok := q.site("wipe", at, false)
 		if !ok {
 			continue
 		}
 		wipe := Wipe{Object: q.objectIn(site.Node, write.Kind), ByPatch: !stored}
-		if own := q.ownName(edit); stored && own != nil && q.isLocal(edit.At) {
+		if own := q.ownName(edit); stored && own != nil && q.syntax(edit.At) == site.Node {
 			wipe.Own, _ = own.Const()
 			wipe.Followup = q.followup(edit, e, edit.Present(edit.Edit.Object, own) != walk.Yes)
 		}
 		q.explain(&site, write.Made, "the patch is made here")
 		q.explain(&site, e.At, "it is sent here")
+		if wipe.ByPatch {
+			q.explain(&site, at.Caller, "in this call")
+		}
 		wipe.Site = site
 		q.result.Wipes = append(q.result.Wipes, wipe)
 	}
@@ -223,7 +228,8 @@ func (q *inquiry) reportUnlocked(e *walk.Event, strict bool) {
 		Site: site, Object: q.objectIn(site.Node, write.Kind), Style: write.Style,
 		ByHand: write.Typed, ByIndex: write.Body.Effect == patchbody.ByIndex, write: q.syntax(e.At),
 	}
-	if write.Style == walk.MergeDiff {
+	// A patch that a helper makes and keeps may be sent by code that no walk connects with it.
+	if write.Style == walk.MergeDiff && slices.ContainsFunc(chain(e.At), func(p *walk.Place) bool { return sameCall(p, write.Made) }) {
 		defect.Lockable = q.syntax(write.Made)
 	}
 	q.result.UnlockedPatches = append(q.result.UnlockedPatches, defect)
@@ -252,7 +258,7 @@ func (q *inquiry) askUnconditionalWrites() {
 		// Edits that are sent together are one defect, which stands at the last of them.
 		covered := map[*walk.Place]bool{}
 		for _, e := range slices.SortedStableFunc(slices.Values(events), func(a, b *walk.Event) int { return len(b.Write.Saves) - len(a.Write.Saves) }) {
-			reported := slices.ContainsFunc(e.Write.Saves, func(edit *walk.Event) bool { return covered[edit.At] })
+			reported := slices.ContainsFunc(e.Write.Saves, func(edit *walk.Event) bool { return covered[edit.At] || q.claimed[edit.At] })
 			for _, edit := range slices.Backward(e.Write.Saves) {
 				if !reported && slices.ContainsFunc(events, func(other *walk.Event) bool { return isNeedless(other, edit.Edit) }) {
 					q.reportUnconditional(e, edit, events)
@@ -306,8 +312,27 @@ func (q *inquiry) reportUnconditional(e, edit *walk.Event, events []*walk.Event)
 	alone := all(events, func(other *walk.Event) bool {
 		return all(other.Write.Saves, func(saved *walk.Event) bool { return saved.At == edit.At })
 	})
-	if alone && at == edit.At && send == e.At {
+	if alone && at == edit.At && send == e.At && !q.mayBeRetried(edit) {
 		defect.Write = q.syntax(send)
 	}
 	q.result.UnconditionalWrites = append(q.result.UnconditionalWrites, defect)
+}
+
+// mayBeRetried reports whether the edit is in a callback that does not read the object afresh.
+// Run again after a failed write, the edit would change nothing, and a guard would skip the write.
+func (q *inquiry) mayBeRetried(edit *walk.Event) bool {
+	callback := edit.At
+	for callback != nil && callback.Definer == nil {
+		callback = callback.Caller
+	}
+	return callback != nil && !slices.ContainsFunc(q.Events, func(e *walk.Event) bool {
+		if e.Read == nil || e.Read.Verb != walk.Get || e.Read.Object != edit.Edit.Object {
+			return false
+		}
+		p := e.At
+		for p != nil && !sameCall(p, callback) {
+			p = p.Caller
+		}
+		return p != nil
+	})
 }

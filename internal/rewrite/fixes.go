@@ -69,11 +69,27 @@ func IgnoreNotFound(pass *rule.Pass, defect model.MissingRead) []analysis.Sugges
 		if result, ok := stmt.Results[0].(*ast.CompositeLit); !ok || len(result.Elts) > 0 {
 			return false
 		}
+		if e.hasDeferredCallback(stmt) {
+			return false
+		}
 		qualifier, ok := e.qualifier(library.ClientPath, stmt.Pos())
 		e.insert(stmt.Results[1].Pos(), qualifier+library.IgnoreNotFoundName+"(")
 		e.insert(stmt.Results[1].End(), ")")
 		return ok
 	})
+}
+
+// hasDeferredCallback reports whether a function literal runs after the return, which may act on its success.
+func (e *editor) hasDeferredCallback(stmt *ast.ReturnStmt) bool {
+	for fn := range e.cursor(stmt).Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+		for cursor := range fn.Preorder((*ast.DeferStmt)(nil)) {
+			deferred := cursor.Node().(*ast.DeferStmt)
+			if _, isLiteral := deferred.Call.Fun.(*ast.FuncLit); isLiteral && deferred.Pos() < stmt.Pos() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // dependsOn reports whether importing the package needs no change to go.mod or vendor.
@@ -136,11 +152,12 @@ func (e *editor) takeCopy(base ast.Node, editing ast.Stmt) (declaration string, 
 	stmt, _ := e.statementOf(call)
 	if assign, ok := stmt.(*ast.AssignStmt); ok && assign.Tok == token.DEFINE && len(assign.Lhs) == 1 && assign.Rhs[0] == call {
 		name := e.text(assign.Lhs[0])
-		if !e.standsAlone(assign) || e.lineEnd(assign.End()) != assign.End() || !e.isFree(name, editing, e.TypesInfo.ObjectOf(assign.Lhs[0].(*ast.Ident))) {
+		if !e.standsAlone(assign) || !e.isFree(name, editing, e.TypesInfo.ObjectOf(assign.Lhs[0].(*ast.Ident))) {
 			return "", nil, false
 		}
-		e.replace(e.lineStart(assign.Pos()), assign.End()+token.Pos(len(e.newline)), "")
-		return e.text(assign), assign, true
+		end := e.lineEnd(assign.End())
+		e.replace(e.lineStart(assign.Pos()), end+token.Pos(len(e.newline)), "")
+		return e.between(assign.Pos(), end), assign, true
 	}
 	name := object.Name + "Base"
 	e.replace(call.Pos(), call.End(), name)

@@ -65,7 +65,7 @@ type guarded struct {
 }
 
 func (e *editor) guard(g guarded) bool {
-	if !e.holds(g.write) {
+	if !e.holds(g.write) || e.repeatsOnSameObject(g) {
 		return false
 	}
 	_, following := e.statementOf(g.stmt)
@@ -83,13 +83,36 @@ func (e *editor) guard(g guarded) bool {
 	case *ast.ReturnStmt:
 		return e.returnEarly(g, writing, g.write)
 	case *ast.IfStmt:
-		return writing.Else == nil && e.onlyHandlesError(writing) && e.wrap(g, writing.Init, writing)
+		return e.onlyHandlesError(writing) && e.wrap(g, writing.Init, writing)
 	case *ast.ExprStmt:
 		return e.wrap(g, nil, writing)
 	case *ast.AssignStmt:
 		return e.guardAssignment(g, writing, rest)
 	}
 	return false
+}
+
+// repeatsOnSameObject reports whether a loop may run the edit again on an object that it has edited already.
+// After a failed write the edit would then change nothing, and a guard would skip the write.
+func (e *editor) repeatsOnSameObject(g guarded) bool {
+	for cursor := range e.cursor(g.stmt).Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
+		loop, fresh := cursor.Node(), false
+		ast.Inspect(g.write, func(node ast.Node) bool {
+			if id, ok := node.(*ast.Ident); ok {
+				obj, isVar := e.TypesInfo.Uses[id].(*types.Var)
+				fresh = fresh || isVar && loop.Pos() <= obj.Pos() && obj.Pos() < g.stmt.Pos() && e.isInObjectArgument(g.write, id)
+			}
+			return !fresh
+		})
+		return !fresh
+	}
+	return false
+}
+
+// isInObjectArgument reports whether the name is part of the object that a client's write is given.
+func (e *editor) isInObjectArgument(write ast.Node, id *ast.Ident) bool {
+	args := write.(*ast.CallExpr).Args
+	return len(args) > 1 && args[1].Pos() <= id.Pos() && id.Pos() < args[1].End()
 }
 
 // isIncidental reports whether a statement only logs, or makes a patch that is not needed after end.
@@ -103,32 +126,43 @@ func (e *editor) isIncidental(stmt ast.Stmt, end token.Pos) bool {
 	return false
 }
 
-// onlyHandlesError reports whether the body of the if runs only when something is not nil.
+// onlyHandlesError reports whether the branches of the if run only for an error.
 func (e *editor) onlyHandlesError(stmt *ast.IfStmt) bool {
-	condition, ok := ast.Unparen(stmt.Cond).(*ast.BinaryExpr)
+	first := ast.Unparen(stmt.Cond)
+	condition, ok := first.(*ast.BinaryExpr)
 	for ok && condition.Op == token.LAND {
-		condition, ok = ast.Unparen(condition.X).(*ast.BinaryExpr)
+		first = ast.Unparen(condition.X)
+		condition, ok = first.(*ast.BinaryExpr)
 	}
-	return ok && condition.Op == token.NEQ && e.TypesInfo.Types[condition.Y].IsNil()
+	otherwise, chained := stmt.Else.(*ast.IfStmt)
+	if stmt.Else != nil && (!chained || otherwise.Init != nil || !e.onlyHandlesError(otherwise)) {
+		return false
+	}
+	return ok && condition.Op == token.NEQ && e.TypesInfo.Types[condition.Y].IsNil() ||
+		e.meaning(first) == library.IsNotFound || e.meaning(first) == library.IsOtherReason
 }
 
 func (e *editor) guardAssignment(g guarded, writing *ast.AssignStmt, rest []ast.Stmt) bool {
-	if len(writing.Lhs) != 1 {
+	err := writing.Lhs[len(writing.Lhs)-1]
+	if len(writing.Lhs) > 1 && e.text(writing.Lhs[0]) != "_" {
 		return false
 	}
-	if e.text(writing.Lhs[0]) == "_" {
+	if e.text(err) == "_" {
 		return e.wrap(g, nil, writing)
 	}
-	if len(rest) == 0 {
-		return false
+	var last ast.Stmt = writing
+	for _, stmt := range rest {
+		mention := e.nextMention(err, last.End())
+		if returned, ok := stmt.(*ast.ReturnStmt); ok && last == writing {
+			return e.returnEarly(g, returned, mention)
+		}
+		test, ok := stmt.(*ast.IfStmt)
+		if !ok || test.Init != nil || mention == nil || mention.Pos() > test.Cond.End() || !e.onlyHandlesError(test) || !e.standsAlone(test) {
+			break
+		}
+		last = test
 	}
-	switch next := rest[0].(type) {
-	case *ast.ReturnStmt:
-		return e.returnEarly(g, next, e.nextMention(writing.Lhs[0], writing.End()))
-	case *ast.IfStmt:
-		return next.Init == nil && next.Else == nil && e.onlyHandlesError(next) && e.standsAlone(next) && e.wrap(g, writing, next)
-	}
-	return false
+	return last != writing && e.wrap(g, writing, last)
 }
 
 // nextMention gives the first use after pos of the variable that target names, or nil.
@@ -175,13 +209,17 @@ func (e *editor) returnEarly(g guarded, stmt *ast.ReturnStmt, err ast.Node) bool
 func (e *editor) wrap(g guarded, setting, last ast.Stmt) bool {
 	indent := e.newline + e.indentOf(g.stmt)
 	if assign, ok := setting.(*ast.AssignStmt); ok {
-		if mention := e.nextMention(assign.Lhs[len(assign.Lhs)-1], last.End()); mention != nil {
+		err := assign.Lhs[len(assign.Lhs)-1]
+		if len(assign.Lhs) > 1 && assign.Tok == token.ASSIGN && e.text(assign.Lhs[0]) != "_" {
+			return false
+		}
+		if mention := e.nextMention(err, last.End()); mention != nil {
 			reused, ok := e.cursor(mention).Parent().Node().(*ast.AssignStmt)
-			if !ok || len(assign.Lhs) != 1 || !slices.Contains(reused.Lhs, mention.(ast.Expr)) {
+			if !ok || !slices.Contains(reused.Lhs, mention.(ast.Expr)) {
 				return false // later code reads the write's error
 			}
 			if assign.Tok == token.DEFINE {
-				g.before += "var " + e.text(assign.Lhs[0]) + " error" + indent
+				g.before += "var " + e.text(err) + " error" + indent
 				e.replace(assign.TokPos, assign.TokPos+token.Pos(len(":=")), "=")
 			}
 		}

@@ -69,7 +69,7 @@ func (w *walker) call(n *ir.Node, states []*state) []*state {
 		for j := range n.Kids[0].Kids {
 			slot := &n.Kids[0].Kids[j]
 			if j < len(end.values) && end.values[j] != nil {
-				w.put(end.state, slot, end.values[j], n.Site)
+				w.put(end.state, slot, w.seenAs(end.values[j], slot), n.Site)
 			} else {
 				w.put(end.state, slot, w.here(slot), n.Site)
 			}
@@ -206,10 +206,14 @@ func steers(v *Value) bool {
 
 // isCheck reports whether the function only inspects its arguments and may find fault with them.
 func isCheck(fn *ir.Func) bool {
-	if fn.Is(ir.Relevant|ir.CallsOutside) || fn.Returns(library.Error) < 0 {
+	if fn.Is(ir.Relevant|ir.CallsOutside) || !slices.ContainsFunc(fn.Results, isVerdict) {
 		return false
 	}
 	return !slices.ContainsFunc(fn.Results, func(r ir.Node) bool { return r.Class == library.Struct || r.Class == library.Object })
+}
+
+func isVerdict(result ir.Node) bool {
+	return result.Class == library.Error || result.Named == library.ErrorList
 }
 
 // opaque models a call of code that is out of view, or not worth entering.
@@ -255,6 +259,9 @@ func (w *walker) lend(c *call, unknownCode bool) {
 				v.built = v.built && v == c.arg(0) && len(c.node.Kids[0].Kids) == 0 // its own setter
 			}
 			v.shared = v.shared || v.isObject() && keeps
+			if v.isObject() && (c.fn != nil && c.fn.Is(ir.API) || c.node.Has(ir.Outside) && slices.ContainsFunc(c.args[1:], isClient)) {
+				w.advance(c.state, v)
+			}
 			if !v.isObject() || !keeps || c.node.Has(ir.Outside) || c.fn != nil { // a library's constructor only keeps it
 				w.disturb(c.state, v)
 			}
@@ -306,7 +313,9 @@ func (w *walker) opaqueResults(c *call, outside bool) []*Value {
 		switch {
 		case c.fn != nil && c.fn.Is(ir.API):
 			v.from |= FromChange // whatever it read, the walk did not see
-		case slot.Class == library.Error && !outside && v.root != nil && !slices.ContainsFunc(c.args, steers) && (c.fn != nil || !v.from.Has(FromConfig)):
+		case slot.Class == library.Bool && len(c.args) > 1 && !outside && (c.fn != nil && c.fn.Is(ir.Mutates) || c.fn == nil && !library.IsQuestion(c.name)):
+			v.from |= FromChange // it may say whether it changed something
+		case isVerdict(*slot) && !outside && v.root != nil && !slices.ContainsFunc(c.args, steers) && (c.fn != nil || !v.from.Has(FromConfig)):
 			v.from |= FromCheck
 		}
 		if slot.Class == library.Error {
@@ -326,7 +335,7 @@ func (w *walker) libraryCall(c *call) []outcome {
 		return w.clientCall(c)
 	case m.HandlesErrors():
 		return w.errorCall(c)
-	case m.Patches() || m == library.Marshal || m == library.Sprintf:
+	case m.Patches() || m == library.Marshal || m == library.Sprintf || m == library.Appendf:
 		return w.patchCall(c)
 	case m.Wires():
 		return w.wiringCall(c)
@@ -338,7 +347,12 @@ func (w *walker) libraryCall(c *call) []outcome {
 
 func (w *walker) simpleCall(c *call) []outcome {
 	s, site := c.state, c.node.Site
-	changed := func(s *state, changed bool) []outcome { return yield(s, w.boolean(changed)) }
+	changed := func(s *state, changed bool) []outcome {
+		if edit := s.last.Edit; edit != nil {
+			edit.Heeded = !c.node.Has(ir.Unused)
+		}
+		return yield(s, w.boolean(changed))
+	}
 	switch c.meaning {
 	case library.AddFinalizer:
 		return w.edit(s, c.arg(0), c.arg(1), Add, site, changed)
@@ -352,6 +366,12 @@ func (w *walker) simpleCall(c *call) []outcome {
 		return yield(s, c.arg(0), w.null)
 	case library.SetKind:
 		w.setKind(s, c.arg(0), c.arg(1))
+		return yield(s)
+	case library.SetNested:
+		w.setNested(s, c.arg(0), c.arg(1), c.arg(2), site)
+		return yield(s, w.null)
+	case library.RemoveNested:
+		w.setNested(s, c.arg(0), w.null, c.arg(1), site)
 		return yield(s)
 	case library.ObjectKey:
 		return yield(s, w.objectKey(s, c.arg(0)))

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -13,8 +14,15 @@ func (w *walker) clientCall(c *call) []outcome {
 	s := c.state
 	switch c.meaning {
 	case library.Get:
-		return w.get(c, w.selected(s, c.arg(2), "Name", &otherNode), w.asObject(s, c.arg(3)), false)
+		name := w.selected(s, c.arg(2), "Name", &otherNode)
+		if namespace := c.arg(2).entry("Namespace"); namespace != nil && w.isRequested(name) && !namespace.from.Has(FromRequest) && namespace != w.constant("", library.String) {
+			name = w.computed("elsewhere", &otherNode, name) // a namesake in another namespace
+		}
+		return w.get(c, name, w.asObject(s, c.arg(3)), false)
 	case library.TypedGet:
+		if resource := w.selected(s, c.arg(0), "Resource", &otherNode); resource.text == library.NodeResource || c.arg(0).text == library.NodeResource {
+			c.kind = library.NodeKind // a dynamic client
+		}
 		return w.get(c, c.arg(2), w.response(c), true)
 	case library.ListerGet:
 		return w.get(c, c.arg(1), w.response(c), true)
@@ -30,6 +38,7 @@ func (w *walker) clientCall(c *call) []outcome {
 		return w.list(c, w.response(c), true)
 	case library.Delete:
 		object := w.asObject(s, c.arg(2))
+		w.advance(s, object)
 		return w.read(c, &Read{Verb: Delete, Object: object.self(), Kind: object.Kind(), Again: !object.built}, nil)
 	case library.TypedDelete:
 		name := c.arg(2)
@@ -290,16 +299,17 @@ func (w *walker) send(s *state, site int32, write *Write, object *Value) []outco
 func (w *walker) mutate(c *call) []outcome {
 	object := w.asObject(c.state, c.arg(2))
 	earlier := editsIn(w.finalizers(c.state, object))
-	if same := w.bearer(w.meta(c.state, object, "Name"), object.Kind()); same != nil && same != object {
+	name := w.meta(c.state, object, "Name")
+	if same := w.bearer(name, object.Kind()); same != nil && same != object {
 		object.identity = same
 	}
+	read := w.emit(c.state, &Event{At: w.place(c.node.Site), Read: &Read{Verb: Get, Object: object.self(), Name: name, Kind: object.Kind(), Again: true, Discards: earlier}})
+	object.read = cmp.Or(object.read, read)
 	w.refresh(c.state, object)
+	status := w.part(object, "Status")
 	style, lock := MutateUpdate, Yes
 	if c.meaning == library.CreateOrPatch {
 		style, lock = MutatePatch, No
-	}
-	if len(earlier) > 0 { // they are kept if the object is created
-		w.emit(c.state, &Event{At: w.place(c.node.Site), Write: &Write{Verb: Handover, Saves: earlier}})
 	}
 	var ends []outcome
 	for _, end := range w.invoke(c.state, c.arg(3), nil, c.node) {
@@ -307,6 +317,7 @@ func (w *walker) mutate(c *call) []outcome {
 			ends = append(ends, outcome{end.state, []*Value{nil, err}})
 			continue
 		}
+		end.state.store(status, nil) // whatever the function was lent, the response has the server's
 		write := &Write{Verb: Create, Style: style, Lock: lock, Saves: editsIn(w.finalizers(end.state, object)), Mixed: true}
 		if object.self() == w.graph.Subject {
 			write.Verb = Patch

@@ -48,7 +48,7 @@ func (w *walker) isZero(s *state, v *Value) *Value {
 		if v.class != library.Slice && v.class != library.Map {
 			return w.no
 		}
-	case template, address, function, failure, result, patch, diff, builder:
+	case template, address, function, failure, result, patch, builder:
 		return w.no
 	default:
 	}
@@ -142,6 +142,10 @@ func (w *walker) split(s *state, test *Value, site int32) (yes, no *state) {
 		no, yes = w.split(s, test.x, site)
 		return yes, no
 	case deleting:
+		if known == Maybe && s.knows(w.test(empty, w.listOf(test.x, nil), nil)) == Yes && library.GoesAtOnce(test.x.Kind()) {
+			known = No
+			s.learn(test, false)
+		}
 		if known != Maybe {
 			w.emit(s, &Event{At: w.place(site), Test: describeTest(test, known == Yes)})
 		}
@@ -155,9 +159,10 @@ func (w *walker) split(s *state, test *Value, site int32) (yes, no *state) {
 	default:
 	}
 
-	if test.kind < deleting && test.from&(FromFinalizers|FromDeletion) != 0 {
+	if test.kind < deleting && test.from.Has(FromFinalizers|FromDeletion) || test.kind == zero && test.from == FromNewness {
 		s.unsure = true
 	}
+	s.locals.guessed = s.locals.guessed || test.from.Has(FromJoin)
 	yes, no = s, s.fork()
 	at := w.place(site)
 	w.assume(yes, test, true)

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
@@ -88,12 +87,7 @@ func (w *walker) errorCall(c *call) []outcome {
 	case library.NewNotFound:
 		return yield(s, w.failure(notFound, nil))
 	case library.Errorf:
-		format := c.arg(0)
-		wrapped := slices.DeleteFunc(slices.Clone(c.arg(1).elems), func(v *Value) bool { return v.class != library.Error })
-		if format.kind == constant && !strings.Contains(format.text, "%w") {
-			wrapped = nil
-		}
-		return yield(s, w.combined(wrapped))
+		return yield(s, w.combined(wrappedBy(c.arg(0), c.arg(1))))
 	case library.Join, library.Aggregate:
 		return w.joined(c)
 	case library.Terminal:
@@ -119,6 +113,19 @@ func (w *walker) errorCall(c *call) []outcome {
 			return yield(s, err)
 		}
 	})
+}
+
+// wrappedBy gives the arguments that a format wraps, or may wrap if it is not known.
+func wrappedBy(format, args *Value) (wrapped []*Value) {
+	if format.kind != constant && format.kind != template {
+		return slices.DeleteFunc(slices.Clone(args.elems), func(v *Value) bool { return v.class != library.Error })
+	}
+	expand(format.text, args, func(string) {}, func(letter string, arg *Value) {
+		if letter == "w" {
+			wrapped = append(wrapped, arg)
+		}
+	})
+	return wrapped
 }
 
 func (w *walker) has(err *Value, certain, possible fault) *Value {

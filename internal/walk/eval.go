@@ -192,10 +192,13 @@ func (w *walker) literal(s *state, n *ir.Node) *Value {
 	if made {
 		v.entries, v.at = entries, w.place(n.Site)
 		shape(v.derive(values...), n)
+		site := uint64(n.Site) //nolint:gosec // Sites are not negative.
 		if v.isObject() {
 			v.built = v.entry("ObjectMeta") == nil && v.entry("Object") == nil
 		} else if weighty(values) || n.Named == library.LockType {
-			v.weight = jointWeight(uint64(n.Site), values) //nolint:gosec // Sites are not negative.
+			v.weight = jointWeight(site, values)
+		} else if n.Class == library.Struct && slices.ContainsFunc(values, func(e *Value) bool { return e.kind == constant && e.weight != 0 }) {
+			v.weight = minor(jointWeight(site, values)) // flags, as in the outcome of a step
 		}
 	}
 	return v
@@ -204,7 +207,9 @@ func (w *walker) literal(s *state, n *ir.Node) *Value {
 // jointWeight is the same for containers that differ only in what does not matter.
 func jointWeight(h uint64, values []*Value) uint64 {
 	for _, v := range values {
-		h = mix(h, coarse.weigh(v))
+		if h = mix(h, coarse.weigh(v)); v.kind == constant {
+			h = mix(h, v.weight)
+		}
 	}
 	return major(h)
 }
@@ -262,7 +267,9 @@ func (w *walker) appended(s *state, n *ir.Node, to *Value, added []*Value) *Valu
 	}
 	for _, v := range added {
 		if v.isObject() {
+			// Whoever takes it out of the slice does not know what was tested before it went in.
 			v.shared = true
+			s.unsure = s.unsure || slices.ContainsFunc(s.facts, func(f fact) bool { return f.test.kind == present && f.test.x == v.self() && v.item })
 		}
 		switch grown := w.grown(s, to, v); {
 		case grown != nil:

@@ -98,6 +98,9 @@ func (w *walker) isEmpty(s *state, l *Value) *Value {
 	if len(l.steps) == 0 && slices.ContainsFunc(s.facts, func(f fact) bool { return f.test.kind == present && f.test.x == l.x && f.holds }) {
 		return w.no
 	}
+	if len(l.steps) == 0 && s.knows(w.test(deleting, l.x, nil)) == Yes && library.GoesAtOnce(l.x.Kind()) {
+		return w.no
+	}
 	return w.test(empty, l, nil)
 }
 

@@ -165,6 +165,10 @@ type Edit struct {
 	Name *Value
 	// Was says whether the name was in the list before.
 	Was Answer
+	// Given is true if the new list is a parameter, and so the caller's choice.
+	Given bool
+	// Heeded is true if the code uses the result by which the edit says so.
+	Heeded bool
 	// WasEmpty says whether the list as read was empty.
 	WasEmpty Answer
 }
@@ -220,7 +224,7 @@ type Write struct {
 	Mixed bool
 	// MixedStatus is true if its status may have, which counts only without a status subresource.
 	MixedStatus bool
-	// Rewritten is true if a request may have refreshed the object since its base was copied.
+	// Rewritten is true if a request of ours may have made the base's resourceVersion stale.
 	Rewritten bool
 	// Body is what a raw patch says, and Text the patch if it is a constant.
 	Text string

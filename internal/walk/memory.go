@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
@@ -11,6 +13,10 @@ func sourceOf(objectField string) Source {
 		return FromSpec
 	case "Status":
 		return FromStatus
+	case "Data":
+		return FromData
+	case versionField, "CreationTimestamp", "UID":
+		return FromNewness
 	case "Items":
 		return FromItems
 	case "Name", "Namespace":
@@ -110,9 +116,18 @@ func (w *walker) deref(s *state, pointer *Value, n *ir.Node) *Value {
 func (w *walker) assign(s *state, n *ir.Node) {
 	v := w.eval(s, &n.Kids[1])
 	if n.Has(ir.Whole) {
-		w.overwrite(s, w.eval(s, &n.Kids[0]), v)
+		target := w.asObject(s, w.eval(s, &n.Kids[0]))
+		if v.built && !target.built {
+			w.dirty(s, target)
+			w.setFinalizers(s, target, w.finalizers(s, v), n.Site)
+		}
+		w.overwrite(s, target, v)
 	} else {
+		before := s.last
 		w.put(s, &n.Kids[0], v, n.Site)
+		if source := &n.Kids[1]; s.last != before && s.last.Edit != nil && source.Op == ir.Local {
+			s.last.Edit.Given = slices.ContainsFunc(w.frame.fn.Params, func(p ir.Node) bool { return p.Op == ir.Local && p.N == source.N })
+		}
 	}
 }
 

@@ -15,6 +15,9 @@ const (
 	refreshedField   = "$refreshed"
 )
 
+// latestField, on an identity, is the stamp of the last request for the object.
+const latestField = "$latest"
+
 var trackedFields = [...]string{finalizersField, versionField, dirtyField, dirtyStatusField, refreshedField}
 
 // asObject makes an object of a value whose static type did not say so.
@@ -79,6 +82,15 @@ func (w *walker) setKind(s *state, object, kind *Value) {
 	}
 }
 
+// setNested stores into the content of an unstructured object.
+func (w *walker) setNested(s *state, content, v, path *Value, site int32) {
+	if len(path.elems) == 2 && path.elems[0].text == "metadata" && path.elems[1].text == "finalizers" && content.kind == field && content.x.isObject() {
+		w.setFinalizers(s, content.x, v, site)
+	} else {
+		w.disturb(s, content)
+	}
+}
+
 // dirty notes that v, an object or a part of one other than its finalizers, may have changed.
 func (w *walker) dirty(s *state, v *Value) {
 	stamp := dirtyField
@@ -136,6 +148,12 @@ func (w *walker) refresh(s *state, object *Value) {
 	object.built = false
 	s.heap = without(s.heap, func(e stored) bool { return e.place.within == object && e.place.from&FromStatus == 0 })
 	s.store(w.part(object, refreshedField), w.stamp())
+	w.advance(s, object)
+}
+
+// advance records that the server may now hold a newer version than any copy of the object but a refreshed one.
+func (w *walker) advance(s *state, object *Value) {
+	s.store(w.part(object.self(), latestField), w.stamp())
 }
 
 // eachHeld calls visit for v and for what v holds in its fields and elements.

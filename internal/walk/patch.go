@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,10 @@ func (w *walker) patchCall(c *call) []outcome {
 		}
 	case library.Marshal:
 		return w.marshal(c)
+	case library.Appendf:
+		if c.args = c.args[1:]; len(first.elems) == 0 && (first.kind == null || first.kind == literal) {
+			return yield(s, w.sprintf(c))
+		}
 	default:
 		return yield(s, w.sprintf(c))
 	}
@@ -92,16 +97,18 @@ func (w *walker) snapshot(s *state, object *Value, site int32) *Value {
 func (w *walker) diff(before, after *Value, lock Answer, at *Place) *Value {
 	v := w.fresh(diff, library.Slice)
 	v.x, v.y, v.lock, v.at, v.weight = before, after, lock, at, major(mix(before.weight, after.weight))
+	v.from = FromFinalizers // a test of its text may be a test of whether they changed
 	return v
 }
 
 // describeDiff fills in what a diff sends and what it leaves out.
-func describeDiff(write *Write, d *Value) {
+func (w *walker) describeDiff(s *state, write *Write, d *Value) {
 	before, after := d.x, d.y
 	const version, dirty, dirtyStatus, refreshed = 0, 1, 2, 3
 	differs := func(part int) bool { return before.entries[part].value != after.entries[part].value }
 	write.Lock, write.Made, write.Base = d.lock, d.at, before.at
-	write.Mixed, write.MixedStatus, write.Rewritten = differs(dirty), differs(dirtyStatus), differs(refreshed)
+	write.Mixed, write.MixedStatus = differs(dirty), differs(dirtyStatus)
+	write.Rewritten = differs(refreshed) || before.entries[refreshed].value != cmp.Or(s.load(w.part(after.x.self(), latestField)), w.no)
 	if before.x.built || differs(version) {
 		write.Lock = Yes // the resourceVersion is in the diff
 	}
@@ -118,6 +125,11 @@ func describeDiff(write *Write, d *Value) {
 		}
 	}
 	switch {
+	case endsWiped(before.y) && endsWiped(after.y):
+		write.Saves, write.Loses = nil, nil // both were cleared, to keep the list out of the diff
+	case len(write.Loses) > 0 && len(old) > len(write.Loses):
+		// The base was edited back, so the diff holds the change after all.
+		write.Saves, write.Loses, write.Style = slices.Concat(write.Saves, old), nil, Unreadable
 	case before.x == after.x && d.style != PatchHelper && before.at == after.at:
 		write.Loss = BaseNotCopied
 	case len(write.Loses) > 0:
@@ -126,6 +138,8 @@ func describeDiff(write *Write, d *Value) {
 		write.Loses, write.Loss = old, BaseEdited
 	}
 }
+
+func endsWiped(l *Value) bool { return len(l.steps) > 0 && l.steps[len(l.steps)-1].op == Wipe }
 
 func (w *walker) sendPatch(c *call) []outcome {
 	s, site := c.state, c.node.Site
@@ -160,7 +174,7 @@ func (w *walker) sendPatch(c *call) []outcome {
 		if media != nil {
 			write.Style = map[string]Style{mergePatchType: MergeDiff, strategicPatchType: StrategicDiff}[media.text]
 		}
-		describeDiff(write, data)
+		w.describeDiff(s, write, data)
 	case media != nil && w.describeBody(s, write, media, data, object):
 	case object != nil:
 		write.Saves, write.Mixed, write.Lock = editsIn(w.finalizers(s, object)), true, No

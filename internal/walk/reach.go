@@ -39,6 +39,9 @@ func (g *Graph) settle() {
 	}
 	g.saved = map[*Place]bool{}
 	for _, e := range g.Events {
+		if e.Read != nil && e.Read.Kind == "" && e.Read.Object != nil {
+			e.Read.Kind = e.Read.Object.Kind() // a generic getter's caller may have told since
+		}
 		for i := 0; e.Write != nil && i < len(e.Write.Saves); i++ {
 			g.saved[e.Write.Saves[i].At] = true
 		}

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
@@ -23,6 +24,8 @@ type state struct {
 type locals struct {
 	slots  []slot
 	caller *locals
+	// guessed is true once this call, or a caller, has decided on a flag whose value was lost in a join.
+	guessed bool
 	// keys caches the callers' share of the key at each grain.
 	keys [grains]uint64
 }
@@ -248,7 +251,7 @@ func (w *walker) joinLocals(a, b locals) locals {
 			kept = append(kept, slot{s.index, w.either(s.value, v)})
 		}
 	}
-	a.slots = kept
+	a.slots, a.guessed = kept, a.guessed || b.guessed
 	if a.caller != b.caller {
 		caller := *a.caller
 		caller.slots = slices.Clone(caller.slots)
@@ -281,6 +284,9 @@ func (w *walker) perhaps(e stored) *Value {
 	if e.place.kind == cell || e.value.text == joinedName && e.value.kind == unknown {
 		return e.value // out of scope on the other paths, or unknown already
 	}
+	if strings.HasPrefix(e.place.text, "$") {
+		return w.either(e.value, w.no) // stamps that were equal stay so
+	}
 	v := w.either(e.value, e.place)
 	v.from |= FromChange
 	return v
@@ -298,7 +304,9 @@ func (w *walker) either(a, b *Value) *Value {
 	}
 	v, made := w.intern(valueKey{text: joinedName, x: a, y: b}, max(a.class, b.class))
 	if made {
-		v.from, v.plural = a.from|b.from, true
+		if v.from, v.plural = a.from|b.from, true; a.class == library.Bool && a.kind == constant && b.kind == constant {
+			v.from |= FromJoin
+		}
 		if a.root == b.root || b.root == nil {
 			v.root = a.root
 		} else if a.root == nil {

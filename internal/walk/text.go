@@ -104,6 +104,30 @@ func (w *walker) concat(n *ir.Node, x, y *Value) *Value {
 
 var verb = regexp.MustCompile(`%(?:\[(\d+)\])?[-+# 0-9.]*([a-zA-Z%])`)
 
+// expand goes through a format, and gives each piece of text, and each verb with its argument.
+func expand(format string, args *Value, onText func(string), onVerb func(letter string, arg *Value)) {
+	next, end := 0, 0
+	for _, match := range verb.FindAllStringSubmatchIndex(format, -1) {
+		onText(format[end:match[0]])
+		end = match[1]
+		if match[2] >= 0 {
+			next, _ = strconv.Atoi(format[match[2]:match[3]])
+			next--
+		}
+		switch letter := format[match[4]:match[5]]; {
+		case letter == "%":
+			onText(letter)
+			continue
+		case 0 <= next && next < len(args.elems):
+			onVerb(letter, args.elems[next])
+		default:
+			onVerb(letter, args)
+		}
+		next++
+	}
+	onText(format[end:])
+}
+
 func (w *walker) sprintf(c *call) *Value {
 	format, args := c.arg(0), c.arg(1)
 	slots := c.node.Kids[0].Kids
@@ -113,32 +137,15 @@ func (w *walker) sprintf(c *call) *Value {
 	known := func(v *Value) bool { return v.kind == constant }
 	if format.kind == template || known(format) && (patchLike(format.text) || !slices.ContainsFunc(args.elems, func(v *Value) bool { return !known(v) })) {
 		var out composer
-		next, end := 0, 0
-		for _, match := range verb.FindAllStringSubmatchIndex(format.text, -1) {
-			out.WriteString(format.text[end:match[0]])
-			end = match[1]
-			if match[2] >= 0 {
-				next, _ = strconv.Atoi(format.text[match[2]:match[3]])
-				next--
+		expand(format.text, args, func(text string) { out.WriteString(text) }, func(letter string, arg *Value) {
+			mark := ""
+			if letter == "q" && arg.class != library.Slice {
+				mark = `"`
 			}
-			arg, letter := args, format.text[match[4]:match[5]]
-			if 0 <= next && next < len(args.elems) {
-				arg = args.elems[next]
-			}
-			switch {
-			case letter == "%":
-				out.WriteString(letter)
-				continue
-			case letter == "q" && arg.class != library.Slice:
-				out.WriteByte('"')
-				out.add(arg)
-				out.WriteByte('"')
-			default:
-				out.add(arg)
-			}
-			next++
-		}
-		out.WriteString(format.text[end:])
+			out.WriteString(mark)
+			out.add(arg)
+			out.WriteString(mark)
+		})
 		if v := w.finish(&out, c.node.Site); v != nil {
 			return v
 		}

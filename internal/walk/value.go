@@ -59,6 +59,7 @@ const (
 	FromName           // of an object, as are the next ones
 	FromSpec
 	FromStatus
+	FromData   // of a Secret or a ConfigMap
 	FromLabels // or annotations
 	FromGeneration
 	FromFinalizers
@@ -70,11 +71,13 @@ const (
 	FromOwner     // the owner that an owner reference names
 	FromPause     // the cluster-api pause helpers
 	FromImmutable // a field that the API refuses to change
+	FromNewness   // a field that is empty until the object is created
+	FromJoin      // flags that paths disagreed on before they were joined
 	FromError
 	FromChange // something that this call of the root has itself changed
 
 	// ObjectSources are the parts of an object.
-	ObjectSources = FromName | FromSpec | FromStatus | FromLabels | FromGeneration | FromObject | FromItems
+	ObjectSources = FromName | FromSpec | FromStatus | FromData | FromLabels | FromGeneration | FromObject | FromItems
 )
 
 // Has reports whether any of the sources is in the set.

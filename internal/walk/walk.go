@@ -128,7 +128,7 @@ func (w *walker) intoPlace(key Place) *Place {
 
 // emit appends an event to the paths of s.
 func (w *walker) emit(s *state, e *Event) *Event {
-	e.facts, e.Unsure, e.Blurred, e.Gone = s.facts, s.unsure, s.blurred, s.gone
+	e.facts, e.Unsure, e.Blurred, e.Gone = s.facts, s.unsure || s.locals.guessed, s.blurred, s.gone
 	s.last.Next = append(s.last.Next, e)
 	s.last = e
 	if !w.probing {
@@ -269,7 +269,7 @@ func (w *walker) inline(callee *frame, calls []outcome) []outcome {
 	for i, call := range calls {
 		s := call.state
 		caller := s.locals
-		s.locals = locals{caller: &caller}
+		s.locals = locals{caller: &caller, guessed: caller.guessed}
 		for g := range grains {
 			s.locals.keys[g] = mix(caller.key(g), 1)
 		}

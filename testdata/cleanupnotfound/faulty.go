@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"example.com/operator/api"
 	"example.com/operator/kit"
@@ -56,4 +57,17 @@ func readsTwice(ctx context.Context, c client.Client, w *api.Widget) error {
 		return err
 	}
 	return kit.Release(ctx, c, w)
+}
+
+type keepsASecret struct{ client.Client }
+
+func (r *keepsASecret) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Store}, &api.Store{}); err != nil { // want "cleanupnotfound"
+		return ctrl.Result{}, err
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	_, err := controllerutil.CreateOrUpdate(ctx, r, &corev1.Secret{}, func() error { return nil })
+	return ctrl.Result{}, err
 }

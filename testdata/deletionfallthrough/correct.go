@@ -92,3 +92,37 @@ func (r *logsEarly) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, 
 	}
 	return ctrl.Result{}, finalize(ctx, r, w)
 }
+
+type outcome struct {
+	stop bool
+	err  error
+}
+
+func finish(ctx context.Context, c client.Client, w *api.Widget) outcome {
+	if w.DeletionTimestamp.IsZero() {
+		return outcome{}
+	}
+	if controllerutil.RemoveFinalizer(w, api.Finalizer) {
+		return outcome{stop: true, err: c.Update(ctx, w)}
+	}
+	return outcome{stop: true}
+}
+
+type stopsByStruct struct{ client.Client }
+
+func (r *stopsByStruct) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if o := finish(ctx, r, w); o.stop {
+		return ctrl.Result{}, o.err
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+// With no finalizer left, a deleted Widget has gone.
+type anyFinalizer struct{ client.Client }
+
+func (r *anyFinalizer) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if !w.DeletionTimestamp.IsZero() && len(w.Finalizers) > 0 {
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}

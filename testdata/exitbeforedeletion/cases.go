@@ -100,3 +100,26 @@ func (r *notOurs) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, er
 	}
 	return ctrl.Result{}, kit.Work(ctx, r)
 }
+
+func faults(w *api.Widget) (errs []error) {
+	if w.Spec.Node == "" {
+		errs = append(errs, errors.New("no node"))
+	}
+	return errs
+}
+
+type checkedInPlace struct{ client.Client }
+
+func (r *checkedInPlace) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if len(faults(w)) > 0 {
+		return ctrl.Result{}, nil // want "exitbeforedeletion: .* fails validation"
+	}
+	if w.Spec.Store == "" {
+		w.Status.Phase = "Invalid"
+		return ctrl.Result{}, r.Status().Update(ctx, w) // want "exitbeforedeletion: .* fails validation"
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}

@@ -2,6 +2,7 @@ package finalizerguard
 
 import (
 	"context"
+	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -71,5 +72,21 @@ func twoEditsOneTest(ctx context.Context, c client.Client, w *api.Widget) error 
 	}
 	controllerutil.RemoveFinalizer(w, api.Legacy)
 	controllerutil.AddFinalizer(w, api.Finalizer) // want "finalizerguard: .* only when the list is empty"
+	return c.Update(ctx, w)
+}
+
+func setsOrClears(ctx context.Context, w *api.Widget, c client.Client, wanted bool) error {
+	w.Spec.Size++
+	controllerutil.RemoveFinalizer(w, api.Finalizer)
+	if wanted {
+		controllerutil.AddFinalizer(w, api.Finalizer)
+	}
+	return c.Update(ctx, w)
+}
+
+func appendsAndCompacts(ctx context.Context, c client.Client, w *api.Widget) error {
+	w.Finalizers = append(w.Finalizers, api.Finalizer)
+	slices.Sort(w.Finalizers)
+	w.Finalizers = slices.Compact(w.Finalizers)
 	return c.Update(ctx, w)
 }

@@ -72,3 +72,13 @@ func (r *onlyAdds) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, e
 	}
 	return ctrl.Result{}, nil
 }
+
+func migratesInTwoWrites(ctx context.Context, c client.Client, w *api.Widget) error {
+	if controllerutil.RemoveFinalizer(w, api.Legacy) {
+		return c.Update(ctx, w)
+	}
+	if controllerutil.AddFinalizer(w, api.Finalizer) {
+		return c.Update(ctx, w)
+	}
+	return nil
+}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"example.com/operator/api"
 	"example.com/operator/kit"
@@ -88,4 +89,21 @@ func Uninstall(ctx context.Context, c client.Client, w *api.Widget) error {
 		return err
 	}
 	return c.Patch(ctx, w, force)
+}
+
+func onlyWhenNew(ctx context.Context, c client.Client, child *corev1.ConfigMap) error {
+	_, err := controllerutil.CreateOrUpdate(ctx, c, child, func() error {
+		if child.CreationTimestamp.IsZero() {
+			child.Finalizers = []string{api.Finalizer}
+		}
+		return nil
+	})
+	return err
+}
+
+func keptOutOfTheDiff(ctx context.Context, c client.Client, w *api.Widget) error {
+	base, next := w.DeepCopy(), w.DeepCopy()
+	base.Finalizers, next.Finalizers = nil, nil
+	next.Spec.Size++
+	return c.Patch(ctx, next, client.MergeFrom(base))
 }

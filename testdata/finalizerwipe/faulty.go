@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -91,4 +92,28 @@ func (r *unguarded) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 		return ctrl.Result{}, r.Update(ctx, &w)
 	}
 	return ctrl.Result{}, nil
+}
+
+func nested(ctx context.Context, c client.Client, u *unstructured.Unstructured) error {
+	unstructured.RemoveNestedField(u.Object, "metadata", "finalizers") // want "finalizerwipe"
+	return c.Update(ctx, u)
+}
+
+func newMetadata(ctx context.Context, c client.Client, w *api.Widget) error {
+	w.ObjectMeta = metav1.ObjectMeta{Name: w.Name, ResourceVersion: w.ResourceVersion} // want "finalizerwipe"
+	return c.Update(ctx, w)
+}
+
+func store(ctx context.Context, c client.Client, w *api.Widget, names []string) error {
+	w.Finalizers = names
+	return c.Update(ctx, w)
+}
+
+func callersChoice(ctx context.Context, c client.Client, w *api.Widget) error {
+	return store(ctx, c, w, nil) // want "finalizerwipe: callersChoice"
+}
+
+func appendedBytes(ctx context.Context, c client.Client, w *api.Widget) error {
+	body := fmt.Appendf(nil, `{"metadata":{"finalizers":["%s"]}}`, w.Spec.Class)
+	return c.Patch(ctx, w, client.RawPatch(types.MergePatchType, body)) // want "finalizerwipe"
 }

@@ -2,9 +2,12 @@ package gaterequeue
 
 import (
 	"context"
+	"errors"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -139,5 +142,49 @@ func (r *setsIt) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, err
 }
 
 func (r *setsIt) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(reconcile.AsReconciler(r, r))
+}
+
+type unchangedIsDone struct{ client.Client }
+
+func (r *unchangedIsDone) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if controllerutil.AddFinalizer(w, api.Finalizer) {
+		w.Spec.Class = "default" // a new generation passes the predicate
+		return ctrl.Result{}, r.Update(ctx, w)
+	}
+	if err := kit.Work(ctx, r); err != nil {
+		return ctrl.Result{}, err
+	}
+	if !meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Ready"}) {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Status().Update(ctx, w)
+}
+
+func (r *unchangedIsDone) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).WithEventFilter(predicate.GenerationChangedPredicate{}).Complete(reconcile.AsReconciler(r, r))
+}
+
+func token(ctx context.Context, c client.Client, name string) error {
+	secret := &corev1.Secret{}
+	if err := c.Get(ctx, client.ObjectKey{Name: name}, secret); err != nil {
+		return err
+	}
+	if _, ok := secret.Data["token"]; !ok {
+		return errors.New("no token")
+	}
+	return nil
+}
+
+type givesUp struct{ client.Client }
+
+func (r *givesUp) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if err := token(ctx, r, w.Spec.Store); err != nil {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+func (r *givesUp) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(reconcile.AsReconciler(r, r))
 }

@@ -2,7 +2,10 @@ package gaterequeue
 
 import (
 	"context"
+	"errors"
+	"net/http"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -126,4 +129,41 @@ func (r *restsInHelper) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Resu
 
 func (r *restsInHelper) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(reconcile.AsReconciler(r, r))
+}
+
+type otherWaits struct{ client.Client }
+
+func (r *otherWaits) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if !w.DeletionTimestamp.IsZero() {
+		if len(w.Finalizers) > 1 {
+			return ctrl.Result{}, nil // want "gaterequeue: .* other finalizers to go"
+		}
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	child := &appsv1.Deployment{}
+	if _, err := controllerutil.CreateOrUpdate(ctx, r, child, func() error { return nil }); err != nil {
+		return ctrl.Result{}, err
+	}
+	if child.Status.ReadyReplicas == 0 {
+		return ctrl.Result{}, nil // want "gaterequeue: .* the status of the Deployment"
+	}
+	var pods corev1.PodList
+	secret := &corev1.Secret{}
+	if err := errors.Join(r.List(ctx, &pods), r.Get(ctx, client.ObjectKey{Name: w.Name}, secret)); err != nil {
+		return ctrl.Result{}, err
+	}
+	if len(pods.Items) < w.Spec.Size {
+		return ctrl.Result{}, nil // want "gaterequeue: .* the Pod to exist"
+	}
+	if len(secret.Data["token"]) == 0 {
+		return ctrl.Result{}, nil // want "gaterequeue: .* the data of the Secret"
+	}
+	if response, err := http.Get(w.Spec.Store); err != nil || response.StatusCode != http.StatusOK {
+		return ctrl.Result{}, err // want "gaterequeue: .* another system"
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+func (r *otherWaits) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).Complete(reconcile.AsReconciler(r, r))
 }

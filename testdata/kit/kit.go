@@ -4,8 +4,10 @@ package kit
 import (
 	"context"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -74,3 +76,7 @@ func Node(ctx context.Context, c client.Reader, name string) (*corev1.Node, erro
 
 // Work stands for the normal work of a reconcile.
 func Work(ctx context.Context, c client.Client) error { return c.Create(ctx, &corev1.ConfigMap{}) }
+
+func After(delay time.Duration, err error) (ctrl.Result, error) {
+	return ctrl.Result{RequeueAfter: delay}, err
+}

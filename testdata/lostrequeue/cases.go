@@ -75,3 +75,14 @@ func (r *passesOn) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, e
 	}
 	return ctrl.Result{}, nil
 }
+
+type throughKit struct{ client.Client }
+
+func (r *throughKit) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if err := kit.Work(ctx, r); err != nil {
+		return kit.After(time.Minute, err) // want "lostrequeue: Reconcile returns RequeueAfter with an error"
+	}
+	result := ctrl.Result{RequeueAfter: 30}
+	result.RequeueAfter *= time.Second
+	return result, nil
+}

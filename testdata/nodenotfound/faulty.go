@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	kerrors "k8s.io/apimachinery/pkg/util/errors"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	listers "k8s.io/client-go/listers/core/v1"
 	"k8s.io/client-go/util/workqueue"
@@ -113,4 +114,27 @@ func (r *metadataOnly) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Resul
 	node := &metav1.PartialObjectMetadata{}
 	node.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Node"))
 	return ctrl.Result{}, r.Get(ctx, client.ObjectKey{Name: w.Spec.Node}, node) // want "nodenotfound"
+}
+
+func get[T any, P interface {
+	*T
+	client.Object
+}](ctx context.Context, c client.Client, name string) (P, error) {
+	obj := P(new(T))
+	return obj, c.Get(ctx, client.ObjectKey{Name: name}, obj)
+}
+
+type generic struct{ client.Client }
+
+func (r *generic) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	node, err := get[corev1.Node](ctx, r, w.Spec.Node) // want "nodenotfound"
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Update(ctx, node)
+}
+
+func Untyped(ctx context.Context, c dynamic.Interface, name string) error {
+	_, err := c.Resource(corev1.SchemeGroupVersion.WithResource("nodes")).Get(ctx, name, metav1.GetOptions{}) // want "nodenotfound"
+	return err
 }

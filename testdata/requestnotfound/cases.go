@@ -65,3 +65,26 @@ func (r *namesake) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 	}
 	return ctrl.Result{}, r.Get(ctx, req.NamespacedName, &api.Store{})
 }
+
+type namesakeFirst struct{ client.Client }
+
+func (r *namesakeFirst) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	if err := r.Get(ctx, client.ObjectKey{Namespace: "system", Name: req.Name}, &api.Store{}); err != nil {
+		return ctrl.Result{}, err
+	}
+	if err := r.Get(ctx, req.NamespacedName, &api.Widget{}); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(fmt.Errorf("%[2]s: %[1]w", err, req.Name))
+	}
+	return ctrl.Result{}, nil
+}
+
+// The return passes on another call's error too, so there is no fix.
+type sharedReturn struct{ client.Client }
+
+func (r *sharedReturn) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	err := r.Get(ctx, req.NamespacedName, &api.Widget{}) // want "requestnotfound"
+	if err == nil {
+		err = kit.Work(ctx, r)
+	}
+	return ctrl.Result{}, err
+}

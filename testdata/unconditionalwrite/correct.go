@@ -100,3 +100,28 @@ func nameWorkedOutTwice(ctx context.Context, c client.Client, w *api.Widget) err
 	controllerutil.AddFinalizer(w, configuredName())
 	return c.Update(ctx, w)
 }
+
+func emptyDiff(ctx context.Context, c client.Client, w *api.Widget) error {
+	base := w.DeepCopy()
+	controllerutil.AddFinalizer(w, api.Finalizer)
+	if diff, err := client.MergeFrom(base).Data(w); err != nil || string(diff) == "{}" {
+		return err
+	}
+	return c.Update(ctx, w)
+}
+
+func filteredFirst(ctx context.Context, c client.Client, list *api.WidgetList) error {
+	var held []*api.Widget
+	for i := range list.Items {
+		if controllerutil.ContainsFinalizer(&list.Items[i], api.Finalizer) {
+			held = append(held, &list.Items[i])
+		}
+	}
+	for _, w := range held {
+		controllerutil.RemoveFinalizer(w, api.Finalizer)
+		if err := c.Update(ctx, w); err != nil {
+			return err
+		}
+	}
+	return nil
+}

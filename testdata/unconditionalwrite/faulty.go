@@ -2,6 +2,7 @@ package unconditionalwrite
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -101,4 +102,37 @@ func twoNamesOneWrite(ctx context.Context, c client.Client, w *api.Widget) error
 	controllerutil.RemoveFinalizer(w, api.Legacy)
 	controllerutil.RemoveFinalizer(w, api.Finalizer) // want "unconditionalwrite"
 	return c.Update(ctx, w)
+}
+
+// A second attempt would find nothing to change, so neither of these has a fix.
+func retriedWithoutRead(ctx context.Context, c client.Client, w *api.Widget) error {
+	return retry.OnError(retry.DefaultRetry, apierrors.IsTimeout, func() error {
+		controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+		return c.Update(ctx, w)
+	})
+}
+
+func loopedWithoutRead(ctx context.Context, c client.Client, w *api.Widget) error {
+	for range 3 {
+		controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+		if err := c.Update(ctx, w); err != nil {
+			continue
+		}
+		return nil
+	}
+	return errors.New("gave up")
+}
+
+func eachOfAList(ctx context.Context, cs kubernetes.Interface, pods *corev1.PodList) error {
+	for i := range pods.Items {
+		controllerutil.RemoveFinalizer(&pods.Items[i], api.Finalizer) // want "unconditionalwrite"
+		_, err := cs.CoreV1().Pods("").Update(ctx, &pods.Items[i], metav1.UpdateOptions{})
+		if apierrors.IsConflict(err) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

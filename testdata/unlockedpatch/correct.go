@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -89,4 +90,14 @@ func labelsAfterFinalizer(ctx context.Context, c client.Client, w *api.Widget) e
 
 func reportedWhereItIsComplete(ctx context.Context, c client.Client, w *api.Widget) error {
 	return kit.ReleaseLoosely(ctx, c, w)
+}
+
+func lockedOnlyIfNeeded(ctx context.Context, c client.Client, w *api.Widget) error {
+	base := w.DeepCopy()
+	w.Spec.Size++
+	controllerutil.AddFinalizer(w, api.Finalizer)
+	if slices.Equal(base.Finalizers, w.Finalizers) {
+		return c.Patch(ctx, w, client.MergeFrom(base))
+	}
+	return c.Patch(ctx, w, client.MergeFromWithOptions(base, client.MergeFromWithOptimisticLock{}))
 }

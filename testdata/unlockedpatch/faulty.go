@@ -172,3 +172,36 @@ func guardedBehindInterface(ctx context.Context, h holder, w *api.Widget) error 
 	}
 	return h.hold(ctx, w)
 }
+
+// Our own requests make these bases stale, so neither has a fix.
+func afterWriteOfACopy(ctx context.Context, c client.Client, w *api.Widget) error {
+	if err := c.Status().Update(ctx, w.DeepCopy()); err != nil {
+		return err
+	}
+	base := w.DeepCopy()
+	if controllerutil.AddFinalizer(w, api.Finalizer) {
+		return c.Patch(ctx, w, client.MergeFrom(base)) // want "unlockedpatch"
+	}
+	return nil
+}
+
+func afterDelete(ctx context.Context, c client.Client, w *api.Widget) error {
+	base := w.DeepCopy()
+	if err := c.Delete(ctx, w); err != nil || !controllerutil.RemoveFinalizer(w, api.Finalizer) {
+		return err
+	}
+	return c.Patch(ctx, w, client.MergeFrom(base)) // want "unlockedpatch"
+}
+
+type Scope struct{ Change client.Patch }
+
+func NewScope(w *api.Widget) *Scope { return &Scope{client.MergeFrom(w.DeepCopy())} }
+
+// Code out of view may send the scope's patch too, so there is no fix.
+func throughScope(ctx context.Context, c client.Client, w *api.Widget) error {
+	scope := NewScope(w)
+	if controllerutil.AddFinalizer(w, api.Finalizer) {
+		return c.Patch(ctx, w, scope.Change) // want "unlockedpatch"
+	}
+	return nil
+}

@@ -74,3 +74,12 @@ func (r *handedOver) Default(_ context.Context, w *api.Widget) error {
 	controllerutil.AddFinalizer(w, api.Finalizer)
 	return nil
 }
+
+func baseEditedBack(ctx context.Context, c client.Client, w *api.Widget) error {
+	if !controllerutil.AddFinalizer(w, api.Finalizer) {
+		return nil
+	}
+	base := w.DeepCopy()
+	controllerutil.RemoveFinalizer(base, api.Finalizer)
+	return c.Patch(ctx, w, client.MergeFromWithOptions(base, client.MergeFromWithOptimisticLock{}))
+}

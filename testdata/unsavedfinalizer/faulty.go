@@ -74,6 +74,19 @@ func (r *neverWritten) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Re
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	controllerutil.AddFinalizer(w, api.Finalizer) // want "unsavedfinalizer: .* no write follows"
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unsavedfinalizer: .* no write of this copy follows"
 	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+// Moving the copy above one edit would leave the other unsaved, so there is no fix.
+func twoEditsCopiedLate(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.RemoveFinalizer(w, api.Legacy) // want "unsavedfinalizer"
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unsavedfinalizer"
+	return c.Patch(ctx, w, client.MergeFrom(w.DeepCopy()))
+}
+
+func outsideMutate(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unsavedfinalizer: .* a Get overwrites"
+	_, err := controllerutil.CreateOrUpdate(ctx, c, w, func() error { return nil })
+	return err
 }

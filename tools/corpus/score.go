@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"text/tabwriter"
 )
 
@@ -168,6 +169,13 @@ func (s *scorer) precision() error {
 			continue
 		}
 		fmt.Fprintf(s.out, "linted\t%s in %.1f s: %d findings, %d errors\n", repo, found.took.Seconds(), len(found.Findings), len(found.Errors))
+		for _, e := range found.Errors {
+			// A module that cannot be had is the corpus's gap. These are the linter's.
+			if strings.Contains(e.Message, "internal error") || strings.Contains(e.Message, "was not analysed") {
+				s.failures++
+				fmt.Fprintf(s.out, "error\t%s: %s\n", e.Package, e.Message)
+			}
+		}
 		if !slices.Contains(sets, operator["set"]) {
 			sets = append(sets, operator["set"])
 		}
