@@ -54,7 +54,7 @@ func check(pass *rule.Pass) {
 			field = library.Requeue
 		}
 		pass.Emit(defect.Site, fmt.Sprintf(
-			"%s returns %s with an error, so it is ignored and the error's backoff applies; return one or the other", defect.Function, field))
+			"%s returns %s with an error, so it is ignored and the error alone decides the retry; return one or the other", defect.Function, field))
 	}
 }
 

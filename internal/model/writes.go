@@ -212,8 +212,9 @@ func (q *inquiry) notePatchUse(events []*walk.Event) {
 func (q *inquiry) reportUnlocked(e *walk.Event, strict bool) {
 	write := e.Write
 	at := bodyPlace(e)
+	naming := at // the call that sends may name the base first
 	if write.Style != walk.RawBody {
-		_, at = meet(write.Saves[0].At, e.At)
+		naming, at = meet(write.Saves[0].At, e.At)
 	}
 	site, ok := q.site("unlocked", at, strict)
 	if !ok {
@@ -225,7 +226,7 @@ func (q *inquiry) reportUnlocked(e *walk.Event, strict bool) {
 	q.explain(&site, write.Made, "the patch is made here")
 	q.explain(&site, e.At, "it is sent here")
 	defect := UnlockedPatch{
-		Site: site, Object: q.objectIn(site.Node, write.Kind), Style: write.Style,
+		Site: site, Object: q.objectIn(q.syntax(q.local(naming)), write.Kind), Style: write.Style,
 		ByHand: write.Typed, ByIndex: write.Body.Effect == patchbody.ByIndex, write: q.syntax(e.At),
 	}
 	// A patch that a helper makes and keeps may be sent by code that no walk connects with it.
