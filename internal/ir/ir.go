@@ -3,7 +3,11 @@
 // or position, so it travels between packages as an analysis fact.
 package ir
 
-import "github.com/finalizerlint/finalizerlint/internal/library"
+import (
+	"slices"
+
+	"github.com/finalizerlint/finalizerlint/internal/library"
+)
 
 // Op is the operation of a [Node].
 type Op uint8
@@ -93,22 +97,28 @@ type Node struct {
 // Has reports whether the node has the flag.
 func (n *Node) Has(flag Flag) bool { return n.Flags&flag != 0 }
 
+// Any reports whether any of the nodes, or any node below them, matches.
+func Any(nodes []Node, matches func(Node) bool) bool {
+	return slices.ContainsFunc(nodes, func(n Node) bool { return matches(n) || Any(n.Kids, matches) })
+}
+
 // Trait is something that a function does, itself or through what it calls.
 type Trait uint16
 
 // The traits.
 const (
-	Finalizers   Trait = 1 << iota // reads or edits a finalizer list, or holds a patch of one
-	Deletion                       // reads a deletion timestamp
-	API                            // calls the API server
-	Patches                        // prepares a patch
-	Wiring                         // sets up a controller
-	Requeues                       // returns a reconcile result
-	Writes                         // writes an object, other than its status
-	Nodes                          // handles a Node
-	CallsOutside                   // makes a call flagged Outside
-	Mutates                        // may change what its arguments point to
-	CallsBack                      // calls a function value or an interface method
+	Finalizers    Trait = 1 << iota // reads or edits a finalizer list, or holds a patch of one
+	Deletion                        // reads a deletion timestamp
+	API                             // calls the API server
+	Patches                         // prepares a patch
+	Wiring                          // sets up a controller
+	Requeues                        // returns a reconcile result
+	Writes                          // writes an object, other than its status
+	Nodes                           // handles a Node
+	CallsOutside                    // makes a call flagged Outside
+	Mutates                         // may change what its arguments point to
+	CallsBack                       // calls a function value or an interface method
+	ComparesTimes                   // looks at how much time has passed
 
 	// The rest describe the function's own body only.
 

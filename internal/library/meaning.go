@@ -18,6 +18,7 @@ const (
 	Same     // returns its first argument, for our purposes
 	Remote   // asks another system, with or without a context
 	Setting  // returns configuration of the process
+	Elapsed  // compares times
 
 	// Object accessors.
 	GetMeta // GetName and the like

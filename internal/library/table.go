@@ -27,9 +27,11 @@ const (
 
 // Types and fields with a meaning of their own.
 const (
-	LockType      = ClientPath + "." + LockName
-	NodeKind      = "k8s.io/api/core/v1.Node"
-	NodeResource  = "nodes"
+	LockType     = ClientPath + "." + LockName
+	NodeKind     = "k8s.io/api/core/v1.Node"
+	NodeResource = "nodes"
+	// PodNodeField is the field by which Pods are selected for a Node.
+	PodNodeField  = "spec.nodeName"
 	podKind       = "k8s.io/api/core/v1.Pod"
 	NamespaceKind = "k8s.io/api/core/v1.Namespace"
 	SecretKind    = "k8s.io/api/core/v1.Secret" //nolint:gosec // A type's name.
@@ -77,7 +79,7 @@ var packages = map[string]symbols{
 	"os":      {NoReturn: "Exit", Setting: "Getenv LookupEnv Hostname ReadFile"},
 	"reflect": {Equal: "DeepEqual"},
 	"slices":  sliceSymbols,
-	"time":    {IsZero: "Time.IsZero"},
+	"time":    {IsZero: "Time.IsZero", Elapsed: "Since Until Time.After Time.Before"},
 	"log":     fatalSymbols,
 
 	"encoding/json":                                         jsonSymbols,

@@ -132,6 +132,8 @@ func callTraits(node *ir.Node, known bool) (traits ir.Trait) {
 		traits |= ir.Wiring
 	case meaning == library.QueueGet:
 		traits |= ir.PullsQueue
+	case meaning == library.Elapsed:
+		traits |= ir.ComparesTimes
 	case meaning == library.Paused:
 		traits |= ir.Deletion
 	case meaning == library.Unknown && !known && node.Op == ir.Call:

@@ -59,9 +59,12 @@ func (q *inquiry) askLateAdds() (found bool) {
 			if add.Edit.Op != walk.Add || add.Edit.Object != q.Subject || undone || !certain(add) {
 				continue
 			}
-			found = true
 			test := q.deletionTestNear(add)
-			at, _ := meet(add.At, test.At)
+			at, towardsTest := meet(add.At, test.At)
+			if add.Deleting(q.Subject) == walk.Yes && (q.isPartOfCleanup(add) || answersInData(test.At, towardsTest)) {
+				continue
+			}
+			found = true
 			q.reportFallthrough(at, FinalizerAdd, func(site *Site) {
 				q.explain(site, add.At, "the add is here")
 				q.explain(site, test.At, "deletion is tested here")
@@ -69,6 +72,20 @@ func (q *inquiry) askLateAdds() (found bool) {
 		}
 	}
 	return found
+}
+
+// isPartOfCleanup reports whether the deletion branch itself makes the call that leads to e, and then removes the finalizer.
+func (q *inquiry) isPartOfCleanup(e *walk.Event) bool {
+	return e.Reach.Any(walk.OwnRemoval) && !slices.ContainsFunc(q.Events, func(other *walk.Event) bool {
+		return other.At == e.At && other.Deleting(q.Subject) != walk.Yes
+	})
+}
+
+// answersInData reports whether a test lies in a helper, below call, that builds a value.
+// That value may well tell the caller of the deletion in a way that the walk cannot read.
+func answersInData(test, call *walk.Place) bool {
+	places := chain(test)
+	return slices.ContainsFunc(places[slices.Index(places, call)+1:], func(p *walk.Place) bool { return p.Func.Returns(library.Struct) >= 0 })
 }
 
 // deletionTestNear gives the last deletion test that the walk made before e, or else the first.

@@ -2,9 +2,7 @@ package model
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
@@ -23,18 +21,6 @@ const (
 	OutsideSystem
 )
 
-// Wake is what the wiring does about a gate.
-type Wake uint8
-
-// The verdicts, from the best to the worst.
-const (
-	Woken Wake = iota
-	Unreadable
-	Dropped // by a predicate
-	Unwatched
-	Unwired
-)
-
 // Gate is an empty Result that is returned while something is awaited.
 type Gate struct {
 	Site
@@ -49,45 +35,8 @@ type Gate struct {
 type wait struct {
 	what Awaited
 	kind string
-}
-
-func (a *analyser) controllersOf(fn *ir.Func) []*walk.Controller {
-	return slices.DeleteFunc(slices.Clone(a.controllers), func(c *walk.Controller) bool { return c.Reconciler != fn.ID })
-}
-
-func (q *inquiry) isWired() bool { return len(q.controllersOf(q.Root)) > 0 }
-
-// wake says whether the wiring in view brings the reconciler back when the wait is over.
-func (q *inquiry) wake(w wait) Wake {
-	controllers := q.controllersOf(q.Root)
-	if len(controllers) == 0 {
-		receiver := strings.TrimSuffix(q.Root.ID, ".Reconcile")
-		unattributed := slices.ContainsFunc(q.controllers, func(c *walk.Controller) bool { return c.Reconciler == "" })
-		if unattributed || q.lowered.Passed[receiver] || q.calls.referenced[q.Root.ID] || receiver == q.Root.ID && q.Root.Method {
-			return Unreadable
-		}
-		return Unwired
-	}
-	event := map[Awaited]walk.Drops{Existence: walk.Creation, Disappearance: walk.Removal}[w.what]
-	if event == 0 {
-		event = walk.QuietUpdate
-	}
-	verdict := Unwatched
-	for _, controller := range controllers {
-		if controller.Unreadable || w.kind == "" && w.what != OutsideSystem {
-			verdict = min(verdict, Unreadable)
-		}
-		for _, watch := range controller.Watches {
-			switch {
-			case !library.Reflects(watch.Kind, w.kind):
-			case (watch.Drops|controller.Filter)&event == 0:
-				return Woken
-			default:
-				verdict = min(verdict, Dropped)
-			}
-		}
-	}
-	return verdict
+	// reference is the field that names the awaited object, or "".
+	reference string
 }
 
 func (q *inquiry) askGates() {
@@ -155,11 +104,11 @@ func (q *inquiry) liveWait(e *walk.Event) (wait, bool) {
 		// or what a built-in kind is bound to has gone.
 		referred := read.Verb == walk.Get && read.Name.From()&^(walk.FromConfig|walk.FromImmutable) == walk.FromSpec && read.Kind != library.NodeKind &&
 			(read.Name.Object() == nil || !library.IsBuiltInKind(read.Name.Object().Kind()))
-		return wait{Existence, read.Kind}, read.Missing && read.Object != q.Subject && referred
+		return wait{what: Existence, kind: read.Kind, reference: read.Name.Field()}, read.Missing && read.Object != q.Subject && referred
 	}
 	t := e.Test
 	if t.Form == walk.IsPresent {
-		return wait{OwnFinalizer, t.Left.Kind()}, !t.Holds && t.Left == q.Subject && e.Reach.Any(walk.OwnAdd)
+		return wait{what: OwnFinalizer, kind: t.Left.Kind()}, !t.Holds && t.Left == q.Subject && e.Reach.Any(walk.OwnAdd)
 	}
 	w, known := q.subjectOf(t)
 	return w, known && w.what != Disappearance && w.what != OtherFinalizers && isUnmet(t)
@@ -188,17 +137,17 @@ func (q *inquiry) subjectOf(t *walk.Test) (wait, bool) {
 		case from.Has(walk.FromError | walk.FromChange | walk.FromPause | walk.FromDeletion):
 			return wait{}, false
 		case from.Has(walk.FromStatus) && v.Object() != nil && v.Object() == q.Subject:
-			found = append(found, wait{StatusChange, q.Subject.Kind()})
+			found = append(found, wait{what: StatusChange, kind: q.Subject.Kind()})
 		case from.Has(walk.FromStatus) && v.Object() != nil && v.Object().Fetched() != nil:
-			found = append(found, wait{StatusChange, v.Object().Fetched().Read.Kind})
+			found = append(found, wait{what: StatusChange, kind: v.Object().Fetched().Read.Kind})
 		case from == walk.FromData && t.Form <= walk.IsZero && v.Object() != q.Subject && v.Object().Fetched() != nil:
-			found = append(found, wait{DataChange, v.Object().Kind()})
+			found = append(found, wait{what: DataChange, kind: v.Object().Kind()})
 		case from == walk.FromFinalizers && v.Object() == q.Subject && t.Right != nil && isConstant(t.Left) != isConstant(t.Right):
-			found = append(found, wait{OtherFinalizers, q.Subject.Kind()})
+			found = append(found, wait{what: OtherFinalizers, kind: q.Subject.Kind()})
 		case from == walk.FromItems && t.Form == walk.IsLess:
-			found = append(found, wait{Existence, v.Object().Kind()})
+			found = append(found, wait{what: Existence, kind: v.Object().Kind()})
 		case from == walk.FromItems && t.Form == walk.IsZero:
-			found = append(found, wait{Disappearance, v.Object().Kind()})
+			found = append(found, wait{what: Disappearance, kind: v.Object().Kind()})
 		case from == walk.FromOutside && (t.Form == walk.IsTrue || t.Form == walk.IsEqual && isConstant(t.Right) ||
 			t.Form == walk.IsZero && (v.Class() == library.Struct || v.Class() == library.String)):
 			found = append(found, wait{what: OutsideSystem})
@@ -221,9 +170,9 @@ func (q *inquiry) askDeletionGate(e *walk.Event) {
 	)
 	switch {
 	case e.Read != nil:
-		w, waits = wait{Disappearance, e.Read.Kind}, !e.Read.Missing && e.Read.Object != q.Subject
+		w, waits = wait{what: Disappearance, kind: e.Read.Kind}, !e.Read.Missing && e.Read.Object != q.Subject
 	case e.Test.Form == walk.IsPresent:
-		w, waits = wait{OtherFinalizers, e.Test.Left.Kind()}, e.Test.Holds && e.Test.Left == q.Subject
+		w, waits = wait{what: OtherFinalizers, kind: e.Test.Left.Kind()}, e.Test.Holds && e.Test.Left == q.Subject
 	default:
 		w, waits = q.subjectOf(e.Test)
 		switch w.what {

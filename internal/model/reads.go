@@ -2,9 +2,7 @@ package model
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
@@ -27,6 +25,16 @@ func (q *inquiry) isReconcile() bool { return q.Root.Role == library.Reconciler 
 // alwaysFails reports whether every path from e ends in an error, where its twin's need not.
 func alwaysFails(e *walk.Event) bool {
 	return e.Reach.Any(walk.FailedExit) && !e.Reach.Any(walk.CleanExit) && e.Twin.Reach.Any(walk.CleanExit)
+}
+
+// retriesAnyway reports whether the other side of e always ends in a retry with backoff too.
+func retriesAnyway(e *walk.Event) bool {
+	always := !e.Twin.Reach.Any(walk.IdleExit | walk.TerminalExit | walk.Hidden)
+	e.Twin.Search(func(next *walk.Event) bool {
+		always = always && (next.Kind != walk.Exit || next.Return.Fails == walk.Yes || next.Return.Requeue == walk.Yes)
+		return always
+	})
+	return always
 }
 
 // triesNext reports whether a loop round e drops its error and goes on: the next element may do better.
@@ -73,7 +81,7 @@ func (q *inquiry) askMissingRead(e *walk.Event, blocks bool) {
 	switch {
 	case read.Verb == walk.Get && read.Kind == library.NodeKind && alwaysFails(e) && !triesNext(e):
 		secondRead := read.Again && (read.Object == q.Subject || read.Object.Fetched() != nil)
-		if blocks || !secondRead && namesAnyNode(read.Name) && !q.leavesItToCallers(e) {
+		if blocks || !secondRead && namesAnyNode(read.Name) && !q.isOwnNode(read.Name) && !q.leavesItToCallers(e) && !retriesAnyway(e) {
 			q.reportMissing(&q.result.MissingNodes, "node", e, blocks, false)
 		}
 	case read.Requested && q.isReconcile() && alwaysFails(e):
@@ -105,34 +113,14 @@ func (q *inquiry) isSurrounding(e *walk.Event) bool {
 	}
 }
 
-// isCredential reports whether a Get is of a Secret, or of the object that names one,
-// with which the cleanup goes on to call another system.
+// isCredential reports whether a Get is of what the cleanup needs to call another system: a Secret,
+// the object that names one, or whatever a helper reads to make a client.
 func (q *inquiry) isCredential(e *walk.Event) bool {
-	return e.Read.Kind == library.SecretKind || e.Twin.Reach.Any(walk.DeletionTest) &&
+	makesClient := slices.ContainsFunc(chain(e.At)[1:], func(p *walk.Place) bool { return p.Func.Returns(library.Interface) >= 0 })
+	return makesClient || e.Read.Kind == library.SecretKind || e.Twin.Reach.Any(walk.DeletionTest) &&
 		slices.ContainsFunc(q.Events, func(next *walk.Event) bool {
 			return next.Read != nil && next.Read.Kind == library.SecretKind && next.Read.Verb == walk.Get && next.Read.Name.Object() == e.Read.Object
 		})
-}
-
-// namesAnyNode reports whether a Node's name comes from the request, an object or a parameter
-// that is no struct of settings, and so is not that of the Node that an agent runs on.
-func namesAnyNode(name *walk.Value) bool {
-	return name.From().Has(walk.FromRequest|walk.ObjectSources|walk.FromOutside) || name.From().Has(walk.FromParam) && !name.From().Has(walk.FromConfig) && !name.Stored()
-}
-
-// leavesItToCallers reports whether an exported root is one whose callers, out of view, decide what
-// the error means: a getter, one that turns NotFound into an error of its own, a constructor that is
-// given a name, or a helper for tests.
-func (q *inquiry) leavesItToCallers(e *walk.Event) bool {
-	if q.isReconcile() || !token.IsExported(shortName(q.Root)) {
-		return false
-	}
-	if isTestSupport(strings.TrimPrefix(q.Root.Package, q.pass.Module.Path)) {
-		return true
-	}
-	root := chain(e.At)[0]
-	constructs := e.Read.Name.From() == walk.FromParam && !q.Root.Method && (q.Root.Returns(library.Struct) >= 0 || q.Root.Returns(library.Interface) >= 0)
-	return constructs || handsBack(e, root) || all(returnsOf(e, root), func(r *walk.Event) bool { return r.Return.Custom })
 }
 
 // handsBack reports whether the function around p returns an object, and after e an error that is still NotFound.

@@ -52,7 +52,7 @@ func (w *walker) isZero(s *state, v *Value) *Value {
 		return w.no
 	default:
 	}
-	if v.solid {
+	if v.solid || v.Field() == "Name" && v.x.read != nil { // what the server sends has a name
 		return w.no
 	}
 	return w.test(zero, v, nil)

@@ -312,6 +312,7 @@ func (w *walker) either(a, b *Value) *Value {
 		} else if a.root == nil {
 			v.root = b.root
 		}
+		v.solid = a.isText() && b.isText()
 		if a.within == b.within {
 			v.within = a.within
 		}

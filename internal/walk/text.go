@@ -150,7 +150,11 @@ func (w *walker) sprintf(c *call) *Value {
 			return v
 		}
 	}
-	return w.computed(c.name, &slots[0], append([]*Value{format}, args.elems...)...)
+	v := w.computed(c.name, &slots[0], append([]*Value{format}, args.elems...)...)
+	if known(format) {
+		expand(format.text, args, func(text string) { v.solid = v.solid || text != "" }, func(string, *Value) {})
+	}
+	return v
 }
 
 func (w *walker) marshal(c *call) []outcome {

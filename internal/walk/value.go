@@ -167,6 +167,14 @@ func (v *Value) Kind() string {
 // Stored reports whether the value is simply what a field holds, or its length, and not computed from it.
 func (v *Value) Stored() bool { return v.kind == field || v.kind == length }
 
+// Field is the name of the field that holds the value, or "".
+func (v *Value) Field() string {
+	if v.kind != field {
+		return ""
+	}
+	return v.text
+}
+
 // Fetched gives the read that filled the object during the walk, or nil.
 func (v *Value) Fetched() *Event { return v.read }
 
@@ -185,6 +193,11 @@ func (v *Value) self() *Value {
 }
 
 func (v *Value) isObject() bool { return v.class == library.Object || v.class == library.ObjectList }
+
+// isText reports whether the value is a string that cannot be empty.
+func (v *Value) isText() bool {
+	return v.class == library.String && (v.solid || v.kind == template || v.kind == constant && v.text != "")
+}
 
 // derive records that v is computed from the operands.
 func (v *Value) derive(operands ...*Value) *Value {

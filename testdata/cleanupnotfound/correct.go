@@ -57,3 +57,39 @@ func syncByKey(ctx context.Context, c client.Client, key client.ObjectKey, cache
 	}
 	return kit.Release(ctx, c, cached)
 }
+
+type volumes interface {
+	Destroy(ctx context.Context, name string) error
+}
+
+// dialling cannot clean up without the object that says where the other system is.
+type dialling struct {
+	client.Client
+	dial func(address string) volumes
+}
+
+func (r *dialling) connect(ctx context.Context, w *api.Widget) (volumes, error) {
+	endpoint := &corev1.ConfigMap{}
+	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Store}, endpoint); err != nil {
+		return nil, err
+	}
+	return r.dial(endpoint.Data["address"]), nil
+}
+
+func (r *dialling) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	system, err := r.connect(ctx, w)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		if err := system.Destroy(ctx, w.Name); err != nil {
+			return ctrl.Result{}, err
+		}
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}

@@ -2,6 +2,7 @@ package deletionfallthrough
 
 import (
 	"context"
+	"strings"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -123,6 +124,58 @@ type anyFinalizer struct{ client.Client }
 func (r *anyFinalizer) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
 	if !w.DeletionTimestamp.IsZero() && len(w.Finalizers) > 0 {
 		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+// catchingUp runs its normal work from the deletion branch on purpose, and then lets go.
+type catchingUp struct{ client.Client }
+
+func (r *catchingUp) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !w.DeletionTimestamp.IsZero() {
+		if !w.Status.Ready {
+			if err := r.provide(ctx, w); err != nil {
+				return ctrl.Result{}, err
+			}
+		}
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	return ctrl.Result{}, r.provide(ctx, w)
+}
+
+func (r *catchingUp) provide(ctx context.Context, w *api.Widget) error {
+	if controllerutil.AddFinalizer(w, api.Finalizer) {
+		return r.Update(ctx, w)
+	}
+	return kit.Work(ctx, r)
+}
+
+type plan struct{ parts []string }
+
+func planFor(w *api.Widget) *plan {
+	if !w.DeletionTimestamp.IsZero() {
+		return &plan{parts: strings.Fields("")}
+	}
+	return &plan{parts: strings.Fields(w.Spec.Store)}
+}
+
+// planning learns of the deletion from an empty plan.
+type planning struct{ client.Client }
+
+func (r *planning) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if len(planFor(w).parts) == 0 {
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	if controllerutil.AddFinalizer(w, api.Finalizer) {
+		return ctrl.Result{}, r.Update(ctx, w)
 	}
 	return ctrl.Result{}, kit.Work(ctx, r)
 }

@@ -3,6 +3,7 @@ package gaterequeue
 import (
 	"context"
 	"errors"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -187,4 +189,56 @@ func (r *givesUp) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, er
 
 func (r *givesUp) SetupWithManager(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(reconcile.AsReconciler(r, r))
+}
+
+// expiring acts on time with no requeue, so the manager must resync it.
+type expiring struct{ client.Client }
+
+func (r *expiring) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Store}, &corev1.ConfigMap{}); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if time.Since(w.CreationTimestamp.Time) > time.Hour {
+		return ctrl.Result{}, r.Delete(ctx, w)
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+func (r *expiring) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(r)
+}
+
+// byProduct is woken by a Secret that comes with the ConfigMap that it waits for.
+type byProduct struct{ client.Client }
+
+func (r *byProduct) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Store}, &corev1.ConfigMap{}); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+func (r *byProduct) waitingFor(ctx context.Context, secret client.Object) (requests []reconcile.Request) {
+	var widgets api.WidgetList
+	if r.List(ctx, &widgets) != nil {
+		return nil
+	}
+	for _, w := range widgets.Items {
+		if w.Spec.Store == secret.GetLabels()["source"] {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&w)})
+		}
+	}
+	return requests
+}
+
+func (r *byProduct) SetupWithManager(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Watches(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(r.waitingFor)).Complete(r)
 }

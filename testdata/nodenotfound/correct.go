@@ -102,3 +102,53 @@ func CheckOwnNode(ctx context.Context, c client.Client, settings *Settings) erro
 	_, err := kit.Node(ctx, c, settings.Node)
 	return err
 }
+
+// backingOff is called again with backoff whether the Node is there or not.
+type backingOff struct{ client.Client }
+
+func (r *backingOff) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if w.Status.Ready {
+		return ctrl.Result{}, nil
+	}
+	node := &corev1.Node{}
+	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Store}, node); err != nil {
+		return ctrl.Result{}, err
+	}
+	fmt.Println("still waiting on", node.Name)
+	return ctrl.Result{Requeue: true}, nil
+}
+
+// alwaysNamed passes the name of a fetched object, which is never empty.
+type alwaysNamed struct{ client.Client }
+
+func (r *alwaysNamed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	return ctrl.Result{}, r.record(ctx, w.Name, w.Spec.Node)
+}
+
+func (r *alwaysNamed) record(ctx context.Context, owner, nodeName string) error {
+	if owner == "" {
+		if err := r.Get(ctx, client.ObjectKey{Name: nodeName}, &corev1.Node{}); err != nil {
+			return err
+		}
+	}
+	return kit.Work(ctx, r)
+}
+
+func ownerKey(w *api.Widget) string {
+	if w.Spec.Class == "" {
+		return fmt.Sprintf("%s.default", w.Name)
+	}
+	return fmt.Sprintf("%s.%s", w.Name, w.Spec.Class)
+}
+
+func (r *alwaysNamed) recordByKey(ctx context.Context, w *api.Widget) error {
+	return r.record(ctx, ownerKey(w), w.Spec.Node)
+}

@@ -1,0 +1,30 @@
+package toolbox
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// A toolbox hands NotFound to its callers, and they are judged.
+
+func Cordon(ctx context.Context, c client.Client, name string) error {
+	node := &corev1.Node{}
+	if err := c.Get(ctx, client.ObjectKey{Name: name}, node); err != nil {
+		return fmt.Errorf("cordon: %w", err)
+	}
+	node.Spec.Unschedulable = true
+	return c.Update(ctx, node)
+}
+
+func Zone(ctx context.Context, c client.Client, name string) (string, error) {
+	node := &corev1.Node{}
+	if err := c.Get(ctx, client.ObjectKey{Name: name}, node); err != nil { // want `Zone fails when the Node has gone`
+		return "", fmt.Errorf("no zone: %v", err)
+	}
+	return node.Labels["zone"], nil
+}
+
+func Evict(ctx context.Context, c client.Client, pod *corev1.Pod) error { return c.Delete(ctx, pod) }
