@@ -32,7 +32,7 @@ func together(options *analyzers.Options) *analysis.Analyzer {
 					return nil, err
 				}
 			}
-			return nil, nil //nolint:nilnil // It has no result.
+			return nil, nil
 		},
 	}
 }

@@ -35,7 +35,7 @@ func currentVersion() string {
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) //nolint:gosec // A file descriptor fits.
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func run(args []string, stdout, stderr io.Writer) int {

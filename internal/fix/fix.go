@@ -106,7 +106,7 @@ func (c *Change) Write() error {
 	if err != nil {
 		return err
 	}
-	now, err := os.ReadFile(target) //nolint:gosec // The file that was linted.
+	now, err := os.ReadFile(target)
 	if err != nil {
 		return err
 	}

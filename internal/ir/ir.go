@@ -164,7 +164,7 @@ func (f *Func) Is(traits Trait) bool { return f.Traits&traits != 0 }
 
 // Returns gives the index of the function's last result of the class, or -1.
 func (f *Func) Returns(class library.Class) int {
-	for i := len(f.Results) - 1; i >= 0; i-- {
+	for i := range slices.Backward(f.Results) {
 		if f.Results[i].Class == class {
 			return i
 		}

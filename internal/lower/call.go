@@ -52,7 +52,7 @@ func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
 	for i, t := range results {
 		slots[i] = f.temporary(t)
 	}
-	node.Op, node.Kids = ir.Call, append(callNode(slots, args).Kids, value...)
+	node.Op, node.Kids = ir.Call, slices.Concat(callNode(slots, args).Kids, value)
 	node.Flags |= flags
 	if node.Meaning == library.Remote {
 		node.Meaning, node.Flags = library.Unknown, node.Flags|ir.Outside

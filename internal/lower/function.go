@@ -59,7 +59,8 @@ func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockSt
 		f.last = body.List[len(body.List)-1]
 	}
 	f.statements(body.List)
-	f.fn.Body = append(f.block, ir.Node{Op: ir.Return, Flags: ir.Final})
+	f.block = append(f.block, ir.Node{Op: ir.Return, Flags: ir.Final})
+	f.fn.Body = f.block
 	for i := range f.fn.Results {
 		f.pin(&f.fn.Results[i])
 	}

@@ -123,6 +123,9 @@ func (q *inquiry) askLiveWrites() {
 		if live && deleting != nil && !excused && (deleting.Write != nil || q.first(deleting, walk.Builds) != nil) {
 			test := q.deletionTestNear(deleting)
 			at, work := meet(test.At, deleting.At)
+			if answersInData(test.At, at) {
+				continue
+			}
 			q.reportFallthrough(at, LiveWrite, func(site *Site) {
 				q.explain(site, test.At, "deletion is tested here")
 				q.explain(site, work, "normal work goes on here")

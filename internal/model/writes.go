@@ -291,7 +291,7 @@ func isConstant(v *walk.Value) bool {
 func isNeedless(e *walk.Event, edit *walk.Edit) bool {
 	done := map[walk.Op]walk.Answer{walk.Add: walk.Yes, walk.Remove: walk.No}[edit.Op]
 	// Two names that are not constant may be the same one, worked out twice.
-	mayAlias := func(name *walk.Value) bool { return name != edit.Name && !(isConstant(name) && isConstant(edit.Name)) }
+	mayAlias := func(name *walk.Value) bool { return name != edit.Name && (!isConstant(name) || !isConstant(edit.Name)) }
 	if slices.ContainsFunc(slices.Concat(e.Tested(edit.Object, walk.Yes), e.Tested(edit.Object, walk.No)), mayAlias) {
 		return false
 	}

@@ -77,12 +77,12 @@ func (r *Report) github(w io.Writer) error {
 	path := r.fromRepository()
 	for _, f := range r.Findings {
 		at := regionOf(f.Span)
-		message := fmt.Sprintf("%s\n%s:%d", f.Message, path(f.File.Path), at.StartLine)
+		lines := []string{f.Message, fmt.Sprintf("%s:%d", path(f.File.Path), at.StartLine)}
 		for _, step := range f.Related {
-			message += fmt.Sprintf("\n%s:%d: %s", path(step.File.Path), regionOf(step.Span).StartLine, step.Message)
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", path(step.File.Path), regionOf(step.Span).StartLine, step.Message))
 		}
 		fmt.Fprintf(&out, "::error file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s\n",
-			escapeProperty.Replace(path(f.File.Path)), at.StartLine, at.EndLine, at.StartColumn, at.EndColumn, f.Rule, escapeMessage.Replace(message))
+			escapeProperty.Replace(path(f.File.Path)), at.StartLine, at.EndLine, at.StartColumn, at.EndColumn, f.Rule, escapeMessage.Replace(strings.Join(lines, "\n")))
 	}
 	for _, problem := range r.Problems {
 		fmt.Fprintf(&out, "::error title=%s::%s\n", escapeProperty.Replace(strings.TrimSpace("not analysed "+problem.Package)), escapeMessage.Replace(problem.Message))

@@ -52,7 +52,7 @@ func (e *editor) lock(made ast.Node) bool {
 	}
 	qualifier := strings.TrimSuffix(e.text(call.Fun), callee.Name())
 	if callee.Name() != library.MergeWithOptionsName {
-		e.insert(call.Fun.End(), strings.TrimPrefix(library.MergeWithOptionsName, callee.Name()))
+		e.insert(call.Fun.End(), library.MergeWithOptionsName[len(callee.Name()):])
 	}
 	e.insert(call.Args[0].End(), ", "+qualifier+library.LockName+"{}")
 	return true

@@ -97,7 +97,7 @@ func (s *Suite) Analyzer(r *Rule) *analysis.Analyzer {
 				r.Check(p)
 				p.reportStale()
 			}
-			return nil, nil //nolint:nilnil // A rule has no result.
+			return nil, nil
 		},
 	}
 }

@@ -97,13 +97,13 @@ func (c *cutter) advance(moreUsed bool) Demand {
 			c.member(idle)
 		}
 	}
-	for i := 0; i < len(c.wanted); i++ {
-		if d := c.decls[c.wanted[i]]; d != nil {
+	for ; len(c.wanted) > 0; c.wanted = c.wanted[1:] { // including one wants more
+		if d := c.decls[c.wanted[0]]; d != nil {
 			c.include(d)
 		}
 	}
 	demand := c.demand
-	c.wanted, c.demand = c.wanted[:0], Demand{}
+	c.demand = Demand{}
 	return demand
 }
 

@@ -55,7 +55,7 @@ func scan(src []byte, found func(span)) {
 func kindOf(word []byte) (declKind, bool) {
 	for kind, keyword := range keywords {
 		if string(word) == keyword {
-			return declKind(kind), true //nolint:gosec // One of five.
+			return declKind(kind), true
 		}
 	}
 	return 0, false

@@ -111,14 +111,15 @@ func (w *walker) isRequested(name *Value) bool {
 func (w *walker) get(c *call, name, object *Value, returned bool) []outcome {
 	read := &Read{Verb: Get, Name: name, Kind: object.Kind()}
 	subject := w.graph.Subject
-	if same := w.bearer(name, read.Kind); same != nil {
+	switch same := w.bearer(name, read.Kind); {
+	case same != nil:
 		read.Object, read.Again = same, true
-	} else if w.isRequested(name) && subject != nil && subject.Kind() == read.Kind {
+	case w.isRequested(name) && subject != nil && subject.Kind() == read.Kind:
 		read.Object, read.Again = subject, w.subjectSeen(c.state)
-	} else if w.isRequested(name) && subject == nil && (w.Primary == "" || read.Kind == "" || read.Kind == w.Primary) {
+	case w.isRequested(name) && subject == nil && (w.Primary == "" || read.Kind == "" || read.Kind == w.Primary):
 		read.Object = object
 		w.graph.Subject, object.birth = object, 0
-	} else {
+	default:
 		read.Object = object.self()
 	}
 	if read.Object != object {

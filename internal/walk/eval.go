@@ -193,11 +193,12 @@ func (w *walker) literal(s *state, n *ir.Node) *Value {
 		v.entries, v.at = entries, w.place(n.Site)
 		shape(v.derive(values...), n)
 		site := uint64(n.Site) //nolint:gosec // Sites are not negative.
-		if v.isObject() {
+		switch {
+		case v.isObject():
 			v.built = v.entry("ObjectMeta") == nil && v.entry("Object") == nil
-		} else if weighty(values) || n.Named == library.LockType {
+		case weighty(values) || n.Named == library.LockType:
 			v.weight = jointWeight(site, values)
-		} else if n.Class == library.Struct && slices.ContainsFunc(values, func(e *Value) bool { return e.kind == constant && e.weight != 0 }) {
+		case n.Class == library.Struct && slices.ContainsFunc(values, func(e *Value) bool { return e.kind == constant && e.weight != 0 }):
 			v.weight = minor(jointWeight(site, values)) // flags, as in the outcome of a step
 		}
 	}

@@ -180,6 +180,10 @@ func (w *walker) putThrough(s *state, pointer, v *Value, site int32) {
 func (w *walker) setField(s *state, place, v *Value) {
 	if object := place.x.within; object != nil {
 		w.dirty(s, place)
+		if v.weight == 0 && w.graph.Subject != nil && object.self() != w.graph.Subject && !object.built &&
+			!place.from.Has(FromStatus|FromData) && s.load(place) == nil {
+			return // of another object, only what can be awaited is asked about
+		}
 		if v.within != object {
 			v = w.changed(place, v)
 		}

@@ -50,31 +50,33 @@ func (w *walker) template(text string, lists []*Value, at *Place) *Value {
 
 // composer puts text together from values.
 type composer struct {
-	strings.Builder
+	text  []byte
 	lists []*Value
 	holes bool
 }
 
+func (c *composer) write(text string) { c.text = append(c.text, text...) }
+
 func (c *composer) add(v *Value) {
 	switch {
 	case v.kind == constant || v.kind == template:
-		c.WriteString(v.text)
+		c.write(v.text)
 		c.lists, c.holes = append(c.lists, v.elems...), c.holes || v.kind == template
 	case v.kind == list:
-		c.WriteString(patchbody.ListHole)
+		c.write(patchbody.ListHole)
 		c.lists, c.holes = append(c.lists, v), true
 	case v.class != library.Number && v.kind != candidate && v.plural && (v.from&FromFinalizers != 0 || v.class == library.String && v.text != joinedName):
-		c.WriteString(patchbody.ListHole)
+		c.write(patchbody.ListHole)
 		c.holes = true
 	default:
-		c.WriteString(patchbody.Hole)
+		c.write(patchbody.Hole)
 		c.holes = true
 	}
 }
 
 // finish gives the text as a value, or nil if it is neither constant nor part of a patch.
 func (w *walker) finish(c *composer, site int32) *Value {
-	switch text := c.String(); {
+	switch text := string(c.text); {
 	case len(text) > maxText:
 		return nil
 	case patchLike(text) && strings.ContainsAny(text, `{["/`):
@@ -137,14 +139,14 @@ func (w *walker) sprintf(c *call) *Value {
 	known := func(v *Value) bool { return v.kind == constant }
 	if format.kind == template || known(format) && (patchLike(format.text) || !slices.ContainsFunc(args.elems, func(v *Value) bool { return !known(v) })) {
 		var out composer
-		expand(format.text, args, func(text string) { out.WriteString(text) }, func(letter string, arg *Value) {
+		expand(format.text, args, out.write, func(letter string, arg *Value) {
 			mark := ""
 			if letter == "q" && arg.class != library.Slice {
 				mark = `"`
 			}
-			out.WriteString(mark)
+			out.write(mark)
 			out.add(arg)
-			out.WriteString(mark)
+			out.write(mark)
 		})
 		if v := w.finish(&out, c.node.Site); v != nil {
 			return v
@@ -177,61 +179,61 @@ func (w *walker) marshal(c *call) []outcome {
 func (w *walker) render(s *state, v *Value, at *Place) *Value {
 	var out composer
 	w.renderInto(&out, s, v, 0)
-	if out.Len() > maxText {
+	if len(out.text) > maxText {
 		return nil
 	}
-	return w.template(out.String(), out.lists, at)
+	return w.template(string(out.text), out.lists, at)
 }
 
 func (w *walker) renderInto(out *composer, s *state, v *Value, depth int) {
 	const maxDepth = 8
 	fields := w.jsonFields(s, v)
 	switch {
-	case depth > maxDepth || out.Len() > maxText || v.isObject():
-		out.WriteString(patchbody.Hole)
+	case depth > maxDepth || len(out.text) > maxText || v.isObject():
+		out.write(patchbody.Hole)
 	case v.kind == null:
-		out.WriteString("null")
+		out.write("null")
 	case v.kind == address:
 		w.renderInto(out, s, w.deref(s, v, &otherNode), depth+1)
 	case v.class == library.String && (v.kind == constant || v.kind == template):
-		out.WriteString(quote(v.text))
+		out.write(quote(v.text))
 	case v.kind == literal && v.class == library.Slice:
 		w.renderElements(out, s, v, depth)
 	case v.kind == literal || len(fields) > 0:
-		out.WriteByte('{')
+		out.write("{")
 		for i, f := range fields {
 			if i > 0 {
-				out.WriteByte(',')
+				out.write(",")
 			}
-			out.WriteString(quote(f.name) + ":")
+			out.write(quote(f.name) + ":")
 			w.renderInto(out, s, f.value, depth+1)
 		}
-		out.WriteByte('}')
+		out.write("}")
 	case v.class == library.Slice && v.from&FromFinalizers != 0 && v.kind != list:
-		out.WriteString(patchbody.ListHole)
+		out.write(patchbody.ListHole)
 	case v.kind == constant || v.kind == list:
 		out.add(v)
 	default:
-		out.WriteString(patchbody.Hole)
+		out.write(patchbody.Hole)
 	}
 }
 
 func (w *walker) renderElements(out *composer, s *state, v *Value, depth int) {
 	if v.open && !weighty(v.elems) {
-		out.WriteString(patchbody.Hole)
+		out.write(patchbody.Hole)
 		return
 	}
-	out.WriteByte('[')
+	out.write("[")
 	for i, element := range v.elems {
 		if i > 0 {
-			out.WriteByte(',')
+			out.write(",")
 		}
 		w.renderInto(out, s, element, depth+1)
 	}
 	if v.open {
-		out.WriteString("," + patchbody.Hole)
+		out.write("," + patchbody.Hole)
 	}
-	out.WriteByte(']')
+	out.write("]")
 }
 
 type jsonField struct {

@@ -175,7 +175,31 @@ func (r *planning) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 		return ctrl.Result{}, kit.Release(ctx, r, w)
 	}
 	if controllerutil.AddFinalizer(w, api.Finalizer) {
-		return ctrl.Result{}, r.Update(ctx, w)
+		if err := r.Update(ctx, w); err != nil {
+			return ctrl.Result{}, err
+		}
 	}
 	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+// releasing lets go as it plans, and an empty plan then ends the reconcile.
+type releasing struct{ client.Client }
+
+func (r *releasing) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	next, err := r.plan(ctx, w)
+	if err != nil || len(next.parts) == 0 {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+func (r *releasing) plan(ctx context.Context, w *api.Widget) (*plan, error) {
+	if !w.DeletionTimestamp.IsZero() {
+		return &plan{parts: strings.Fields("")}, kit.Release(ctx, r, w)
+	}
+	return &plan{parts: strings.Fields(w.Spec.Store)}, nil
 }
