@@ -242,9 +242,13 @@ func (a *analyser) settleLocks() {
 		defect := &a.result.UnlockedPatches[i]
 		if !a.patchUses[defect.Lockable] {
 			defect.Lockable = nil
+			continue
 		}
 		for _, unguarded := range a.result.UnconditionalWrites {
-			if unguarded.write == defect.write {
+			// The lock reaches every write that sends the patch.
+			if slices.ContainsFunc(a.result.UnlockedPatches, func(other UnlockedPatch) bool {
+				return other.write == unguarded.write && other.Lockable == defect.Lockable
+			}) {
 				defect.Unguarded = append(defect.Unguarded, unguarded)
 			}
 		}

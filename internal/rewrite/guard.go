@@ -228,8 +228,12 @@ func (e *editor) wrap(g guarded, setting, last ast.Stmt) bool {
 		return false // indenting could change a raw string
 	}
 	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if "+g.condition+" {")
-	for end := e.lineEnd(g.stmt.End()); end < last.End(); {
+	opening := e.lineEnd(g.stmt.End())
+	for end := opening; end < last.End(); {
 		start := end + token.Pos(len(e.newline))
+		if end == opening && e.lineEnd(start) == start {
+			e.replace(end, start, "") // no block starts with a blank line
+		}
 		end = e.lineEnd(start)
 		if start < end && (g.moved == nil || start != e.lineStart(g.moved.Pos())) && !strings.HasPrefix(e.between(start, end), "//line ") {
 			e.insert(start, "\t")

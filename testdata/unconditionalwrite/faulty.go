@@ -136,3 +136,12 @@ func eachOfAList(ctx context.Context, cs kubernetes.Interface, pods *corev1.PodL
 	}
 	return nil
 }
+
+func spacedOut(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+
+	if err := c.Update(ctx, w); err != nil {
+		return err
+	}
+	return kit.Work(ctx, c)
+}

@@ -205,3 +205,18 @@ func throughScope(ctx context.Context, c client.Client, w *api.Widget) error {
 	}
 	return nil
 }
+
+// No fix: the lock would reach the second write too, which is sent even when nothing changed.
+func sharedWithUnconditional(ctx context.Context, c client.Client, w *api.Widget) error {
+	diff := client.MergeFrom(w.DeepCopy())
+	if !w.DeletionTimestamp.IsZero() {
+		if controllerutil.RemoveFinalizer(w, api.Finalizer) {
+			return c.Patch(ctx, w, diff) // want `unlockedpatch`
+		}
+		return nil
+	}
+	if !slices.Contains(w.Finalizers, api.Finalizer) {
+		w.Finalizers = append(w.Finalizers, api.Finalizer) // want `unconditionalwrite`
+	}
+	return c.Patch(ctx, w, diff) // want `unlockedpatch`
+}
