@@ -9,7 +9,7 @@ package main
 import (
 	"flag"
 	"os"
-	"runtime/debug"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,10 +19,10 @@ import (
 )
 
 func main() {
-	// A run is short and most of what it allocates stays live, so collecting early only costs time.
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(400)
-	}
+	// A run is short, so collecting early only costs time. The collector counts this block as live,
+	// but it is never touched and so takes no memory. A higher GOGC would multiply a large project's heap.
+	headroom := make([]byte, 192<<20)
+	defer runtime.KeepAlive(headroom)
 	if args := os.Args[1:]; isVetProtocol(args) {
 		vet()
 	} else {
