@@ -135,7 +135,7 @@ func (l *loader) read(units []*unit) {
 	demands := make([][]skeleton.Demand, len(units))
 	var parsing sync.WaitGroup
 	for i, u := range units {
-		if u.problems = u.listProblems(); u.firstParty {
+		if u.problems = u.listProblems(runtime.Version()); u.firstParty {
 			parsing.Go(func() { l.onCore(func() { demands[i] = l.parse(u) }) })
 		}
 	}
@@ -155,8 +155,7 @@ func (l *loader) read(units []*unit) {
 	}
 }
 
-func (u *unit) listProblems() []string {
-	built := runtime.Version()
+func (u *unit) listProblems(built string) []string {
 	switch {
 	case u.Error != nil:
 		return []string{strings.TrimPrefix(u.Error.Pos+": "+u.Error.Err, ": ")}

@@ -31,6 +31,8 @@ type UnconditionalWrite struct {
 	Op                walk.Op
 	// Conflicts is true if the needless write can fail on a stale read.
 	Conflicts bool
+	// Tested is true if a presence test guards the edit, though not the write.
+	Tested bool
 	// Write is the call that sends it, if that is in the same function as Node and saves no other edit.
 	Write ast.Node
 
@@ -314,6 +316,10 @@ func (q *inquiry) reportUnconditional(e, edit *walk.Event, events []*walk.Event)
 		Site: site, Object: q.objectIn(site.Node, e.Write.Kind), Finalizer: finalizerName(edit.Edit.Name), Op: edit.Edit.Op,
 		Conflicts: e.Write.Lock == walk.Yes, write: q.syntax(e.At),
 	}
+	changes := map[walk.Op]walk.Answer{walk.Add: walk.No, walk.Remove: walk.Yes}[edit.Edit.Op]
+	defect.Tested = all(q.Events, func(other *walk.Event) bool {
+		return other.At != edit.At || other.Edit == nil || other.Edit.Was == changes
+	})
 	alone := all(events, func(other *walk.Event) bool {
 		return all(other.Write.Saves, func(saved *walk.Event) bool { return saved.At == edit.At })
 	})

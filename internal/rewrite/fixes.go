@@ -25,6 +25,9 @@ func (e *editor) guardEdit(defect model.UnconditionalWrite) bool {
 	if !e.holds(defect.Node) {
 		return false
 	}
+	if defect.Tested {
+		return e.extendTest(defect.Node, defect.Write)
+	}
 	stmt, ok := e.reportingEdit(defect.Node)
 	return ok && e.guard(guarded{stmt: stmt, condition: e.text(defect.Node), write: defect.Write})
 }

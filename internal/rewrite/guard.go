@@ -183,8 +183,17 @@ func (e *editor) nextMention(target ast.Expr, pos token.Pos) ast.Node {
 
 // returnEarly returns what stmt does, with nil in place of its error, if the edit changes nothing.
 func (e *editor) returnEarly(g guarded, stmt *ast.ReturnStmt, err ast.Node) bool {
+	success, ok := e.successOf(stmt, err)
+	indent := e.newline + e.indentOf(g.stmt)
+	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if !"+g.condition+" {")
+	e.insert(e.lineEnd(g.stmt.End()), indent+"\t"+success+indent+"}")
+	return ok
+}
+
+// successOf gives the text of stmt with nil in place of err.
+func (e *editor) successOf(stmt *ast.ReturnStmt, err ast.Node) (string, bool) {
 	if len(stmt.Results) == 0 {
-		return false
+		return "", false
 	}
 	last := stmt.Results[len(stmt.Results)-1]
 	if call, ok := last.(*ast.CallExpr); ok && (e.meaning(call) == library.IgnoreNotFound || e.meaning(call) == library.Wrap) {
@@ -197,12 +206,9 @@ func (e *editor) returnEarly(g guarded, stmt *ast.ReturnStmt, err ast.Node) bool
 		}
 	}
 	if last != err || len(results) != len(stmt.Results)-1 || !types.Identical(e.TypesInfo.TypeOf(last), types.Universe.Lookup("error").Type()) {
-		return false
+		return "", false
 	}
-	indent := e.newline + e.indentOf(g.stmt)
-	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if !"+g.condition+" {")
-	e.insert(e.lineEnd(g.stmt.End()), indent+"\treturn "+strings.Join(append(results, "nil"), ", ")+indent+"}")
-	return true
+	return "return " + strings.Join(append(results, "nil"), ", "), true
 }
 
 // wrap puts everything from the edit to last under the condition. The statement setting, if not nil, stores the write's error.
@@ -224,10 +230,15 @@ func (e *editor) wrap(g guarded, setting, last ast.Stmt) bool {
 			}
 		}
 	}
+	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if "+g.condition+" {")
+	return e.enclose(g, last, "")
+}
+
+// enclose indents the lines after g's statement as far as last, closes the block, and adds the line then, if any.
+func (e *editor) enclose(g guarded, last ast.Stmt, then string) bool {
 	if strings.Contains(e.between(g.stmt.End(), last.End()), "`") {
 		return false // indenting could change a raw string
 	}
-	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if "+g.condition+" {")
 	opening := e.lineEnd(g.stmt.End())
 	for end := opening; end < last.End(); {
 		start := end + token.Pos(len(e.newline))
@@ -239,6 +250,48 @@ func (e *editor) wrap(g guarded, setting, last ast.Stmt) bool {
 			e.insert(start, "\t")
 		}
 	}
-	e.insert(e.lineEnd(last.End()), indent+"}")
+	indent := e.newline + e.indentOf(g.stmt)
+	if then != "" {
+		then = indent + then
+	}
+	e.insert(e.lineEnd(last.End()), indent+"}"+then)
 	return true
+}
+
+// extendTest moves a write into the if just above it, which holds its only edit.
+func (e *editor) extendTest(edit, write ast.Node) bool {
+	stmt, _ := e.statementOf(edit)
+	if stmt == nil || !e.holds(write) {
+		return false
+	}
+	test, ok := e.cursor(stmt).Parent().Parent().Node().(*ast.IfStmt)
+	// A name that the if declares could hide one that the write uses.
+	if !ok || test.Else != nil || test.Init != nil || slices.ContainsFunc(test.Body.List, declares) {
+		return false
+	}
+	outer, following := e.statementOf(test)
+	writing, _ := e.statementOf(write)
+	g, brace := guarded{stmt: test, write: write}, test.Body.Rbrace
+	if outer != test || len(following) == 0 || following[0] != writing || !e.standsAlone(writing) || e.repeatsOnSameObject(g) ||
+		strings.TrimSpace(e.between(e.lineStart(brace), e.lineEnd(brace))) != "}" {
+		return false
+	}
+	then := ""
+	switch writing := writing.(type) {
+	case *ast.ReturnStmt:
+		then, ok = e.successOf(writing, write)
+	case *ast.IfStmt:
+		init, defines := writing.Init.(*ast.AssignStmt)
+		ok = defines && init.Tok == token.DEFINE && e.onlyHandlesError(writing)
+	default:
+		ok = false
+	}
+	e.replace(e.lineStart(brace)-token.Pos(len(e.newline)), e.lineEnd(brace), "")
+	return ok && e.enclose(g, writing, then)
+}
+
+func declares(stmt ast.Stmt) bool {
+	_, isDeclaration := stmt.(*ast.DeclStmt)
+	assign, ok := stmt.(*ast.AssignStmt)
+	return isDeclaration || ok && assign.Tok == token.DEFINE
 }

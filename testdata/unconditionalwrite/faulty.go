@@ -145,3 +145,23 @@ func spacedOut(ctx context.Context, c client.Client, w *api.Widget) error {
 	}
 	return kit.Work(ctx, c)
 }
+
+func testedThenReturned(ctx context.Context, c client.Client, w *api.Widget) error {
+	if !slices.Contains(w.Finalizers, api.Finalizer) {
+		w.Finalizers = append(w.Finalizers, api.Finalizer) // want "unconditionalwrite"
+	}
+	return c.Update(ctx, w)
+}
+
+func testedThenPatched(ctx context.Context, c client.Client, w *api.Widget) error {
+	diff := client.MergeFrom(w.DeepCopy())
+	if controllerutil.ContainsFinalizer(w, api.Finalizer) {
+		controllerutil.RemoveFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	}
+
+	// Save it.
+	if err := c.Patch(ctx, w, diff); err != nil { // want "unlockedpatch"
+		return err
+	}
+	return kit.Work(ctx, c)
+}

@@ -218,5 +218,8 @@ func sharedWithUnconditional(ctx context.Context, c client.Client, w *api.Widget
 	if !slices.Contains(w.Finalizers, api.Finalizer) {
 		w.Finalizers = append(w.Finalizers, api.Finalizer) // want `unconditionalwrite`
 	}
+	if err := kit.Work(ctx, c); err != nil {
+		return err
+	}
 	return c.Patch(ctx, w, diff) // want `unlockedpatch`
 }
