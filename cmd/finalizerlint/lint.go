@@ -20,8 +20,8 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/output"
 )
 
-// session is one run of the linter.
-type session struct {
+// invocation is one run of the linter.
+type invocation struct {
 	*arguments
 	stdout, stderr io.Writer
 	report         output.Report
@@ -31,7 +31,7 @@ type session struct {
 	notes []string
 }
 
-func (s *session) lint(ctx context.Context) (int, error) {
+func (s *invocation) lint(ctx context.Context) (int, error) {
 	settings, err := s.settings()
 	if err != nil {
 		return failed, err
@@ -57,7 +57,7 @@ func (s *session) lint(ctx context.Context) (int, error) {
 	return s.print()
 }
 
-func (s *session) analyse(ctx context.Context, settings *config.File) error {
+func (s *invocation) analyse(ctx context.Context, settings *config.File) error {
 	rules, err := settings.Rules()
 	if err != nil {
 		return err
@@ -90,11 +90,11 @@ func (s *session) analyse(ctx context.Context, settings *config.File) error {
 	return nil
 }
 
-func (s *session) fail(err error) {
+func (s *invocation) fail(err error) {
 	s.report.Problems = append(s.report.Problems, load.Problem{Message: err.Error()})
 }
 
-func (s *session) applyBaseline(accepted *baseline.Baseline) {
+func (s *invocation) applyBaseline(accepted *baseline.Baseline) {
 	fresh, stale := accepted.Filter(s.report.Findings, func(rule, file string) bool {
 		if !hasRule(s.report.Rules, rule) {
 			return false
@@ -112,7 +112,7 @@ func (s *session) applyBaseline(accepted *baseline.Baseline) {
 	}
 }
 
-func (s *session) record() {
+func (s *invocation) record() {
 	err := errors.New("the baseline was not written, as not everything could be analysed")
 	if len(s.report.Problems) == 0 {
 		err = baseline.Write(s.path(s.writeBaseline), s.report.Findings)
@@ -125,7 +125,7 @@ func (s *session) record() {
 	s.report.Findings = nil
 }
 
-func (s *session) mend() {
+func (s *invocation) mend() {
 	written := slices.DeleteFunc(fix.Plan(s.report.Findings), func(change *fix.Change) bool {
 		err := change.Write()
 		if err != nil {
@@ -138,7 +138,7 @@ func (s *session) mend() {
 	s.report.Findings = remaining
 }
 
-func (s *session) print() (int, error) {
+func (s *invocation) print() (int, error) {
 	report := &s.report
 	for i := range report.Problems {
 		problem := &report.Problems[i]
@@ -169,7 +169,7 @@ func (s *session) print() (int, error) {
 	return clean, nil
 }
 
-func (s *session) summary() string {
+func (s *invocation) summary() string {
 	parts := []string{count(len(s.report.Findings), "finding") + " in " + count(len(s.linted), "file")}
 	fixable := slices.DeleteFunc(slices.Clone(s.report.Findings), func(f finding.Finding) bool { return len(f.Fix) == 0 })
 	if len(fixable) > 0 {

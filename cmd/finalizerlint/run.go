@@ -56,7 +56,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case a.explain != "":
 		err = explain(stdout, a.explain)
 	default:
-		status, err = (&session{arguments: a, stdout: stdout, stderr: stderr}).lint(context.Background())
+		status, err = (&invocation{arguments: a, stdout: stdout, stderr: stderr}).lint(context.Background())
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, "finalizerlint:", err)

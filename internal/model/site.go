@@ -150,6 +150,20 @@ func (q *inquiry) first(e *walk.Event, things walk.Reach) *walk.Event {
 	return found
 }
 
+// isUnavoidable reports whether every path passes p, so that no decision before it matters.
+func (q *inquiry) isUnavoidable(p *walk.Place) bool {
+	avoids := map[*walk.Event]bool{}
+	for _, e := range slices.Backward(q.Events) {
+		avoids[e] = e.At != p && (len(e.Next) == 0 || slices.ContainsFunc(e.Next, func(next *walk.Event) bool { return avoids[next] }))
+	}
+	for _, e := range q.Events {
+		for _, next := range e.Next {
+			avoids[next] = false // leaves only the events that paths start with
+		}
+	}
+	return !slices.ContainsFunc(q.Events, func(e *walk.Event) bool { return avoids[e] })
+}
+
 func all[T any](list []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(list, func(v T) bool { return !holds(v) })
 }

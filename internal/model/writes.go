@@ -113,7 +113,7 @@ func (q *inquiry) askWipes() {
 		if !write.Body.Bare {
 			q.result.JudgedBodies[write.Text] = true
 		}
-		stored := edit != nil && certain(edit) && write.Verb != walk.Handover && (write.Verb != walk.Create || write.Style != walk.WholeObject) &&
+		stored := edit != nil && (certain(edit) || q.isUnavoidable(edit.At)) && write.Verb != walk.Handover && (write.Verb != walk.Create || write.Style != walk.WholeObject) &&
 			write.Style != walk.Unreadable
 		if !stored && (!bodyWipes(write) || !certain(e)) || q.isForcedRemoval(write) {
 			continue
