@@ -109,7 +109,9 @@ func (q *inquiry) isSurrounding(e *walk.Event) bool {
 	case name.Object() != nil:
 		return name.Object() != q.Subject
 	default:
-		return !name.From().Has(walk.FromRequest|walk.FromParam) && (e.Twin.Reach.Any(walk.DeletionTest) || e.Read.Kind == "")
+		above := e.Twin.Reach.Any(walk.DeletionTest) ||
+			slices.ContainsFunc(q.Events, func(other *walk.Event) bool { return other.At == e.At && other.Deleting(q.Subject) == walk.No })
+		return !name.From().Has(walk.FromRequest|walk.FromParam) && (above || e.Read.Kind == "")
 	}
 }
 

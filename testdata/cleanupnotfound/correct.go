@@ -93,3 +93,24 @@ func (r *dialling) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 	}
 	return ctrl.Result{}, kit.Work(ctx, r)
 }
+
+// flagged notes the deletion early, and reads a fixture of the installation before it acts on that.
+type flagged struct{ client.Client }
+
+func (r *flagged) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	leaving := false
+	if !w.DeletionTimestamp.IsZero() {
+		leaving = true
+	}
+	if err := r.Get(ctx, client.ObjectKey{Name: "settings"}, &corev1.ConfigMap{}); err != nil {
+		return ctrl.Result{}, err
+	}
+	if leaving {
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
