@@ -79,7 +79,11 @@ func Parse(text string) (Body, bool) {
 }
 
 func decode[T any](data []byte) (value T, ok bool) {
-	return value, json.Unmarshal(data, &value) == nil && string(data) != "null"
+	var decoded *T // stays nil for null
+	if json.Unmarshal(data, &decoded) != nil || decoded == nil {
+		return value, false
+	}
+	return *decoded, true
 }
 
 // quoteHoles makes a string of each hole that stands where a value should.

@@ -27,7 +27,7 @@ func checkScan(t *testing.T, src []byte) {
 		pieces += keywords[sp.kind] + " " + string(sp.text) + "\n"
 	})
 	file, err := parser.ParseFile(token.NewFileSet(), "", src, parser.SkipObjectResolution)
-	if err != nil {
+	if err != nil || selectsFromLiteral(file) {
 		return
 	}
 	ast.Inspect(file, func(node ast.Node) bool {
@@ -73,4 +73,21 @@ func FuzzScan(f *testing.F) {
 		f.Add([]byte(src))
 	}
 	f.Fuzz(checkScan)
+}
+
+// selectsFromLiteral finds the likes of "1 .x", which parses but is never valid Go.
+func selectsFromLiteral(file *ast.File) bool {
+	for node := range ast.Preorder(file) {
+		var operand ast.Expr
+		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			operand = node.X
+		case *ast.TypeAssertExpr:
+			operand = node.X
+		}
+		if _, isLiteral := operand.(*ast.BasicLit); isLiteral {
+			return true
+		}
+	}
+	return false
 }
