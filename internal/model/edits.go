@@ -53,10 +53,14 @@ type Mismatch struct {
 
 func isEdit(e *walk.Event) bool { return e.Edit != nil && e.Edit.Op <= walk.Remove }
 
-// changes reports whether the edit may change the list.
-func changes(e *walk.Event) bool {
-	return e.Edit.Op == walk.Add && e.Edit.Was != walk.Yes || e.Edit.Op == walk.Remove && e.Edit.Was != walk.No
-}
+// What is known of a name's presence when an add or a removal has work to do, and when it has none.
+var (
+	whenDue  = map[walk.Op]walk.Answer{walk.Add: walk.No, walk.Remove: walk.Yes}
+	whenDone = map[walk.Op]walk.Answer{walk.Add: walk.Yes, walk.Remove: walk.No}
+)
+
+// changes reports whether the event is an add or a removal that may change the list.
+func changes(e *walk.Event) bool { return isEdit(e) && e.Edit.Was != whenDone[e.Edit.Op] }
 
 // fate is what becomes of the edits at one place.
 type fate struct {
@@ -183,7 +187,7 @@ func (q *inquiry) guardFault(events []*walk.Event, f fate) (GuardFault, bool) {
 	edit := events[0].Edit
 	var effective []*walk.Event // the same edit, wherever the walk makes it
 	for _, e := range q.Events {
-		if isEdit(e) && changes(e) && e.Edit.Op == edit.Op && e.Edit.Name == edit.Name && e.Edit.Object == edit.Object {
+		if changes(e) && e.Edit.Op == edit.Op && e.Edit.Name == edit.Name && e.Edit.Object == edit.Object {
 			effective = append(effective, e)
 		}
 	}
@@ -289,10 +293,7 @@ func (q *inquiry) askMismatches() {
 // wrongNameTested gives the name whose test decides the edits in place of the edited name's, or nil.
 func wrongNameTested(events []*walk.Event, names editedNames) *walk.Value {
 	edit := events[0].Edit
-	wanted := walk.No
-	if edit.Op == walk.Remove {
-		wanted = walk.Yes
-	}
+	wanted := whenDue[edit.Op]
 	if edit.Heeded || all(events, func(e *walk.Event) bool { return e.Edit.Was == edit.Was && edit.Was != walk.Maybe }) {
 		return nil // the edited name is tested
 	}

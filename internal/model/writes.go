@@ -295,7 +295,7 @@ func isConstant(v *walk.Value) bool {
 
 // isNeedless reports whether the write is sent with no change because the edit found nothing to do.
 func isNeedless(e *walk.Event, edit *walk.Edit) bool {
-	done := map[walk.Op]walk.Answer{walk.Add: walk.Yes, walk.Remove: walk.No}[edit.Op]
+	done := whenDone[edit.Op]
 	// Two names that are not constant may be the same one, worked out twice.
 	mayAlias := func(name *walk.Value) bool { return name != edit.Name && (!isConstant(name) || !isConstant(edit.Name)) }
 	if slices.ContainsFunc(slices.Concat(e.Tested(edit.Object, walk.Yes), e.Tested(edit.Object, walk.No)), mayAlias) {
@@ -316,9 +316,8 @@ func (q *inquiry) reportUnconditional(e, edit *walk.Event, events []*walk.Event)
 		Site: site, Object: q.objectIn(site.Node, e.Write.Kind), Finalizer: finalizerName(edit.Edit.Name), Op: edit.Edit.Op,
 		Conflicts: e.Write.Lock == walk.Yes, write: q.syntax(e.At),
 	}
-	changes := map[walk.Op]walk.Answer{walk.Add: walk.No, walk.Remove: walk.Yes}[edit.Edit.Op]
 	defect.Tested = all(q.Events, func(other *walk.Event) bool {
-		return other.At != edit.At || other.Edit == nil || other.Edit.Was == changes
+		return other.At != edit.At || other.Edit == nil || other.Edit.Was == whenDue[edit.Edit.Op]
 	})
 	alone := all(events, func(other *walk.Event) bool {
 		return all(other.Write.Saves, func(saved *walk.Event) bool { return saved.At == edit.At })
