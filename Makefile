@@ -27,7 +27,7 @@ race:
 fuzz:
 	go test ./internal/patchbody -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME)
 	go test ./internal/directive -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME)
-	go test ./internal/skeleton -run '^$$' -fuzz FuzzScan -fuzztime $(FUZZTIME)
+	go test ./internal/command/skeleton -run '^$$' -fuzz FuzzScan -fuzztime $(FUZZTIME)
 
 # The tests build and run the linter, which the go command's test cache does not see: hence -count=1.
 e2e:

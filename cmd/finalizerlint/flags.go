@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/finalizerlint/finalizerlint/analyzers"
-	"github.com/finalizerlint/finalizerlint/internal/config"
-	"github.com/finalizerlint/finalizerlint/internal/output"
+	"github.com/finalizerlint/finalizerlint/internal/command/config"
+	"github.com/finalizerlint/finalizerlint/internal/command/output"
 )
 
 const (

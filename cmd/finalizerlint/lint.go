@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/finalizerlint/finalizerlint/analyzers"
-	"github.com/finalizerlint/finalizerlint/internal/baseline"
-	"github.com/finalizerlint/finalizerlint/internal/config"
-	"github.com/finalizerlint/finalizerlint/internal/driver"
-	"github.com/finalizerlint/finalizerlint/internal/finding"
-	"github.com/finalizerlint/finalizerlint/internal/fix"
-	"github.com/finalizerlint/finalizerlint/internal/load"
-	"github.com/finalizerlint/finalizerlint/internal/output"
+	"github.com/finalizerlint/finalizerlint/internal/command/baseline"
+	"github.com/finalizerlint/finalizerlint/internal/command/config"
+	"github.com/finalizerlint/finalizerlint/internal/command/driver"
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/fix"
+	"github.com/finalizerlint/finalizerlint/internal/command/load"
+	"github.com/finalizerlint/finalizerlint/internal/command/output"
 )
 
 // invocation is one run of the linter.

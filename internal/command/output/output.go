@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/finalizerlint/finalizerlint/internal/finding"
-	"github.com/finalizerlint/finalizerlint/internal/load"
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/load"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 

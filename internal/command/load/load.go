@@ -23,7 +23,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/finalizerlint/finalizerlint/internal/skeleton"
+	"github.com/finalizerlint/finalizerlint/internal/command/skeleton"
 )
 
 // Config says what to load.

@@ -13,7 +13,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/natefinch/atomic"
 
-	"github.com/finalizerlint/finalizerlint/internal/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 )
 
 // Change is the fixes of one file.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/astutil"
 
-	"github.com/finalizerlint/finalizerlint/internal/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 )
 
 func (u *unit) span(pos, end token.Pos) finding.Span {

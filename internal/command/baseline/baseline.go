@@ -15,7 +15,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/finalizerlint/finalizerlint/internal/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 )
 
 // Version is that of the format which Write produces.

@@ -12,11 +12,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/finalizerlint/finalizerlint/internal/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/load"
+	"github.com/finalizerlint/finalizerlint/internal/command/skeleton"
 	"github.com/finalizerlint/finalizerlint/internal/library"
-	"github.com/finalizerlint/finalizerlint/internal/load"
 	"github.com/finalizerlint/finalizerlint/internal/model"
-	"github.com/finalizerlint/finalizerlint/internal/skeleton"
 )
 
 type factKey struct {

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/finalizerlint/finalizerlint/analyzers"
-	"github.com/finalizerlint/finalizerlint/internal/driver"
-	"github.com/finalizerlint/finalizerlint/internal/load"
+	"github.com/finalizerlint/finalizerlint/internal/command/driver"
+	"github.com/finalizerlint/finalizerlint/internal/command/load"
 	"github.com/finalizerlint/finalizerlint/internal/testenv"
 )
 

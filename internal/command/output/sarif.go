@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 	"github.com/finalizerlint/finalizerlint/internal/directive"
-	"github.com/finalizerlint/finalizerlint/internal/finding"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/finalizerlint/finalizerlint/internal/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 	"github.com/finalizerlint/finalizerlint/internal/testenv"
 )
 
