@@ -2,9 +2,7 @@
 package analyzers
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -22,6 +20,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/analyzers/unlockedpatch"
 	"github.com/finalizerlint/finalizerlint/analyzers/unsavedfinalizer"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
+	"github.com/finalizerlint/finalizerlint/internal/suite"
 )
 
 // Rules are the classes of bug, all on by default.
@@ -42,7 +41,7 @@ var Rules = []*rule.Rule{
 }
 
 // Options configure all the analyzers of one call of [New].
-type Options = rule.Options
+type Options = suite.Options
 
 // Settings are what the plugin's settings and the settings file share.
 type Settings struct {
@@ -51,23 +50,14 @@ type Settings struct {
 	Disable    []string `json:"disable"     yaml:"disable"`
 	Strict     bool     `json:"strict"      yaml:"strict"`
 	FirstParty []string `json:"first-party" yaml:"first-party"`
-}
-
-// Find gives the rule with the name.
-func Find(name string) (*rule.Rule, error) {
-	names := make([]string, len(Rules))
-	for i, r := range Rules {
-		if names[i] = r.Name; r.Name == name {
-			return r, nil
-		}
-	}
-	return nil, fmt.Errorf("unknown rule %q; the rules are %s", name, strings.Join(names, ", "))
+	// RequireCoverage makes a site that could not be judged fail the run.
+	RequireCoverage bool `json:"require-coverage" yaml:"require-coverage"`
 }
 
 // Rules gives the rules that the settings turn on.
 func (s Settings) Rules() ([]*rule.Rule, error) {
 	for _, name := range slices.Concat(s.Enable, s.Disable) {
-		if _, err := Find(name); err != nil {
+		if _, err := suite.Find(Rules, name); err != nil {
 			return nil, err
 		}
 	}
@@ -76,12 +66,14 @@ func (s Settings) Rules() ([]*rule.Rule, error) {
 	}), nil
 }
 
-// New gives the analyzers of the rules, and those of [Directive] and [Incomplete].
+// Options gives the options that the settings stand for.
+func (s Settings) Options() *Options {
+	options := &Options{Strict: s.Strict, RequireCoverage: s.RequireCoverage}
+	options.FirstParty = s.FirstParty
+	return options
+}
+
+// New gives the analyzers of the rules, and those that report faulty directives and what could not be judged.
 func New(rules []*rule.Rule, options *Options) []*analysis.Analyzer {
-	suite := rule.NewSuite(options)
-	var list []*analysis.Analyzer
-	for _, r := range slices.Concat(rules, []*rule.Rule{Directive, Incomplete}) {
-		list = append(list, suite.Analyzer(r))
-	}
-	return list
+	return suite.New(Rules, rules, options)
 }

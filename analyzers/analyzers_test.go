@@ -37,6 +37,7 @@ func together(options *analyzers.Options) *analysis.Analyzer {
 	}
 }
 
+// With RequireCoverage, a case that expects nothing also asserts that its sites were judged.
 func TestRules(t *testing.T) {
 	dir := testenv.Module(t, "testdata")
 	var patterns []string
@@ -46,7 +47,7 @@ func TestRules(t *testing.T) {
 		}
 	}
 	fixed := map[string]bool{}
-	for _, result := range analysistest.RunWithSuggestedFixes(t, dir, together(&analyzers.Options{}), patterns...) {
+	for _, result := range analysistest.RunWithSuggestedFixes(t, dir, together(&analyzers.Options{RequireCoverage: true}), patterns...) {
 		for _, d := range result.Action.Diagnostics {
 			name := result.Action.Package.Fset.File(d.Pos).Name()
 			fixed[name] = fixed[name] || len(d.SuggestedFixes) > 0

@@ -19,13 +19,15 @@ type linter []*analysis.Analyzer
 func New(raw any) (register.LinterPlugin, error) {
 	settings, err := register.DecodeSettings[analyzers.Settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; the settings are enable, disable, strict and first-party", directive.Tool, err)
+		return nil, fmt.Errorf("%s: %w; the settings are enable, disable, strict, first-party and require-coverage", directive.Tool, err)
 	}
 	rules, err := settings.Rules()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", directive.Tool, err)
 	}
-	return linter(analyzers.New(rules, &analyzers.Options{Strict: settings.Strict, FirstParty: settings.FirstParty, Golangci: true})), nil
+	options := settings.Options()
+	options.Golangci = true
+	return linter(analyzers.New(rules, options)), nil
 }
 
 func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) { return l, nil }

@@ -4,27 +4,124 @@ package cleanupnotfound
 import (
 	_ "embed" // for the rule's page
 	"fmt"
+	"slices"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
-var Rule = &rule.Rule{Name: "cleanupnotfound", Doc: doc, Check: check}
+// Rule is the rule.
+var Rule = &rule.Rule{Name: "cleanupnotfound", Doc: doc, GivesWayTo: []string{"nodenotfound"}, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
 
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
-
-func check(pass *rule.Pass) {
-	for _, defect := range pass.Model.MissingOnCleanup {
-		verb := "reads"
-		if defect.Delete {
-			verb = "deletes"
-		}
-		pass.Emit(defect.Site, fmt.Sprintf(
-			"if %s that %s %s here has gone, the finalizer of %s is never removed and it stays terminating; on NotFound, go on to the removal",
-			defect.Kind, defect.Function, verb, defect.Blocks))
+func ask(w *rule.Walk) {
+	if w.IsPeripheral() || w.Subject == nil {
+		return
 	}
+	var blocking []*graph.Event
+	for _, e := range w.Events {
+		if !isOfAnotherObject(w, e) {
+			continue
+		}
+		gone := e.NotFound().WhileDeleting()
+		blocks := gone.BlocksRemoval()
+		if !blocks && gone.Other.Can(graph.OwnRemoval) {
+			if some := gone.InStatesThatBlock(); some.BlocksRemoval() && !w.Exempt(e, "whether it may be missing depends on an object", dependsOnObject(w, some.Paths, gone.Paths)) {
+				gone, blocks = some, true
+			}
+		}
+		if !blocks && !isInDoubt(w, gone) || w.Exempt(e, "the missing object is created", gone.Can(graph.Creates)) {
+			continue
+		}
+		site, strict := w.EntryOr(e.At), isOftenMeant(w, e, blocking)
+		if !blocks {
+			if !strict {
+				w.Sure(site, doubtOf(w, gone))
+			}
+			continue
+		}
+		if blocking = append(blocking, e); w.Sure(site, gone.HiddenCode(w.Subject)) && w.Proven(site, gone.Paths) {
+			report(w, e, strict)
+		}
+	}
+}
+
+// isOfAnotherObject reports whether e is a Get or a Delete of something that can go before the subject does.
+// Without a request to tell by, any read of the subject's kind may be of the subject.
+func isOfAnotherObject(w *rule.Walk, e *graph.Event) bool {
+	return e.Read != nil && e.Read.Missing != graph.False && !e.Deferred && e.Read.Object != w.Subject &&
+		e.Read.Kind != library.NamespaceKind && (w.IsReconcile() || e.Read.Kind != w.Subject.Kind())
+}
+
+// dependsOnObject reports whether an earlier test of an object, and not just a setting, picks some of the paths out of all.
+func dependsOnObject(w *rule.Walk, some, all graph.Paths) bool {
+	return w.Has(func(e *graph.Event) bool {
+		picks := func(answer graph.Cond) bool { return some.Always(answer) && !all.Always(answer) }
+		return e.Test != nil && e.Before(some.Event) && (picks(e.Test.Holds) || picks(e.Test.Holds.Not()))
+	})
+}
+
+func isInDoubt(w *rule.Walk, gone graph.Decision) bool { return doubtOf(w, gone) != nil }
+
+// doubtOf says why a read that is not seen to block the removal may do so after all, or gives nil.
+func doubtOf(w *rule.Walk, gone graph.Decision) *graph.Doubt {
+	switch {
+	case gone.Other.Can(graph.OwnRemoval):
+		return gone.DoubtOfReaching(graph.AnyOwnRemoval | graph.Restarts)
+	case len(w.DeletionTests) > 0 && !gone.Can(graph.Hidden) && w.Has(func(e *graph.Event) bool { return e.Does(graph.OwnAdd) != graph.False }):
+		return gone.Other.HiddenCode(w.Subject) // the removal may be there
+	}
+	return nil
+}
+
+// isOftenMeant reports whether the read is of a shape that only -strict reports.
+func isOftenMeant(w *rule.Walk, e *graph.Event, earlier []*graph.Event) bool {
+	read := e.Read
+	readBefore := read.Again || read.Name != nil && slices.ContainsFunc(earlier, func(other *graph.Event) bool {
+		return other.Read.Name == read.Name && other.Read.Kind == read.Kind && other.At != e.At
+	})
+	return w.Exempt(e, "strict only: it has just been read, so only a race loses it", readBefore) ||
+		read.Verb == graph.Get && (w.Exempt(e, "strict only: it is expected to outlive the subject", isSurrounding(w, e)) ||
+			w.Exempt(e, "strict only: the cleanup needs it to call another system", isCredential(w, e)))
+}
+
+// isSurrounding reports whether a Get is of something that operators count on to outlive the subject:
+// its owner, what a third object names, or, above the deletion branch, a fixture of the installation.
+func isSurrounding(w *rule.Walk, e *graph.Event) bool {
+	switch name := e.Read.Name; {
+	case name.From.Has(graph.FromOwner), e.Read.Kind == "" && !name.Stored:
+		return true
+	case name.Object() != nil:
+		return name.Object() != w.Subject
+	default:
+		above := len(w.DeletionTests) > 0 && e.When(w.Deleting().Not()).Exist()
+		return !name.From.Has(graph.FromRequest|graph.FromParam) && (above || e.Read.Kind == "")
+	}
+}
+
+// isCredential reports whether a Get is of a Secret, of the object that names one, or of whatever a helper reads to make a client.
+func isCredential(w *rule.Walk, e *graph.Event) bool {
+	makesClient := slices.ContainsFunc(e.At.Chain()[1:], func(p graph.Place) bool {
+		return p.Func.Returns(library.Interface) >= 0 && p.Func.Returns(library.Error) >= 0
+	})
+	return makesClient || e.Read.Kind == library.SecretKind || e.Found().Can(graph.DeletionTest) && w.Has(func(next *graph.Event) bool {
+		return next.Read != nil && next.Read.Kind == library.SecretKind && next.Read.Verb == graph.Get && next.Read.Name.Object() == e.Read.Object
+	})
+}
+
+func report(w *rule.Walk, e *graph.Event, strict bool) {
+	defect, _ := w.ReportMissing(e, strict)
+	if defect == nil {
+		return
+	}
+	verb := "reads"
+	if e.Read.Verb == graph.Delete {
+		verb = "deletes"
+	}
+	w.ExplainRemoval(defect, e.Found())
+	defect.Message = fmt.Sprintf("if %s that %s %s here has gone, the finalizer of %s is never removed and it stays terminating; on NotFound, go on to the removal",
+		rule.TheKind(e.Read.Kind), defect.Function, verb, rule.TheKind(w.Subject.Kind()))
 }

@@ -4,39 +4,166 @@ package finalizermismatch
 import (
 	_ "embed" // for the rule's page
 	"fmt"
+	"slices"
 
-	"github.com/finalizerlint/finalizerlint/internal/model"
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
-	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
+// Rule is the rule.
 var Rule = &rule.Rule{Name: "finalizermismatch", Doc: doc, Check: check}
 
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
-
 func check(pass *rule.Pass) {
-	for _, defect := range pass.Model.Mismatches {
-		pass.Emit(defect.Site, message(defect))
+	// removed holds the names that anything in the package removes, and "" for one that is not constant.
+	removed := map[string]bool{}
+	pass.EachWalk(func(w *rule.Walk) {
+		for _, e := range w.Events {
+			if e.Edit != nil && e.Edit.Op == graph.Remove {
+				removed[e.Edit.Name.Text] = true
+			}
+		}
+	})
+	pass.EachWalk(func(w *rule.Walk) { ask(w, removed) })
+}
+
+// editedNames are the constant names that a walk adds to and removes from one kind.
+type editedNames struct {
+	added, removed map[*graph.Operand]*graph.Event
+	// other is an edit, or a patch, by which some other name may be added or removed.
+	other *graph.Event
+}
+
+func namesOf(w *rule.Walk, kind string) *editedNames {
+	names := &editedNames{added: map[*graph.Operand]*graph.Event{}, removed: map[*graph.Operand]*graph.Event{}}
+	for _, e := range w.Events {
+		switch {
+		case e.Write != nil && e.Write.Body.Effect != patchbody.None && len(e.Write.Saves) == 0:
+			names.other = e
+		case e.Edit == nil || e.Edit.Target.Kind() != kind && e.Edit.Target.Kind() != "":
+		case !e.Edit.Name.IsConst():
+			names.other = e
+		case e.Edit.Op == graph.Add:
+			names.added[e.Edit.Name] = e
+		default:
+			names.removed[e.Edit.Name] = e
+		}
+	}
+	return names
+}
+
+func ask(w *rule.Walk, removedInPackage map[string]bool) {
+	byKind := map[string]*editedNames{}
+	for _, events := range w.ByPlace(func(e *graph.Event) bool { return e.IsAddOrRemove() && e.Edit.Name.IsConst() }) {
+		e := events[0]
+		kind := e.Edit.Target.Kind()
+		if byKind[kind] == nil {
+			byKind[kind] = namesOf(w, kind)
+		}
+		names, edited := byKind[kind], e.Edit.Name.Text
+		if tested := wrongNameTested(events, names); tested != nil {
+			if isSure(w, e, names, false) {
+				reportTested(w, e, tested)
+			}
+		} else if add := replacedAdd(w, e, names); add != nil {
+			if isSure(w, e, names, true) {
+				report(w, e, e.At, add, func(function, object string) string {
+					return fmt.Sprintf("%s removes finalizer %q from %s, but the reconciler adds %q, so the object stays terminating; use one name",
+						function, edited, object, add.Edit.Name.Text)
+				})
+			}
+		} else if forgetsToRemove(w, e, names) && !w.Exempt(e, "other code in the package may remove it", removedInPackage[edited] || removedInPackage[""]) && isSure(w, e, names, true) {
+			report(w, e, e.At, nil, func(function, object string) string {
+				return fmt.Sprintf("%s adds finalizer %q to %s, but the cleanup never removes it, so the object stays terminating; remove it after the cleanup",
+					function, edited, object)
+			})
+		}
 	}
 }
 
-func message(m model.Mismatch) string {
-	switch {
-	case m.Other == "":
-		return fmt.Sprintf("%s adds finalizer %q to %s, but the cleanup never removes it, so the object stays terminating; remove it after the cleanup",
-			m.Function, m.Edited, m.Object)
-	case m.Op == walk.Add:
-		return fmt.Sprintf("%s tests %s for finalizer %q but adds %q, so the test does not see what was added; use one name",
-			m.Function, m.Object, m.Other, m.Edited)
-	case m.Tested:
-		return fmt.Sprintf("%s tests %s for finalizer %q but removes %q, so the one that it found stays; use one name",
-			m.Function, m.Object, m.Other, m.Edited)
+// isSure reports whether all edits of the object are in view: with onDeletion, all that a deleting one can meet.
+func isSure(w *rule.Walk, e *graph.Event, names *editedNames, onDeletion bool) bool {
+	if names.other != nil {
+		return w.Sure(e.At, &graph.Doubt{Reason: "another edit has a name that is not constant", At: names.other.At})
 	}
-	return fmt.Sprintf("%s removes finalizer %q from %s, but the reconciler adds %q, so the object stays terminating; use one name",
-		m.Function, m.Edited, m.Object, m.Other)
+	hidden := w.Find(func(call *graph.Event) bool {
+		return onDeletion && call.MayEdit(e.Edit.Object()) && call.When(e.Edit.Object().Deleting).Exist()
+	})
+	return hidden == nil || w.Sure(e.At, hidden.Call.Doubt)
+}
+
+// wrongNameTested gives the name whose test decides the edits in place of the edited name's, or nil.
+func wrongNameTested(events []*graph.Event, names *editedNames) *graph.Operand {
+	e := events[0]
+	edit, removes := e.Edit, e.Edit.Op == graph.Remove
+	if edit.ResultUsed || !e.When(edit.Was).Exist() || !e.When(edit.Was.Not()).Exist() {
+		return nil // the edited name is tested
+	}
+	for _, name := range e.Paths().Known(edit.Object(), removes) {
+		isKnown := func(other *graph.Event) bool {
+			return slices.Contains(other.Paths().Known(edit.Object(), removes), name)
+		}
+		if name.IsConst() && names.added[name] == nil && names.removed[name] == nil && rule.All(events, isKnown) {
+			return name
+		}
+	}
+	return nil
+}
+
+// replacedAdd gives the add of the name that a reconciler never removes, when it removes e's name in its place.
+func replacedAdd(w *rule.Walk, e *graph.Event, names *editedNames) *graph.Event {
+	if !w.IsReconcile() || e.Edit.Op != graph.Remove || len(names.added) != 1 || len(w.DeletionTests) == 0 {
+		return nil
+	}
+	deleting := e.When(e.Edit.Object().Deleting)
+	for name, add := range names.added {
+		if names.removed[name] == nil && add.Edit.Object() == e.Edit.Object() && e.Paths().Always(deleting.Given) && !deleting.Can(graph.OwnAdd) {
+			return add
+		}
+	}
+	return nil
+}
+
+// forgetsToRemove reports whether a reconciler adds a finalizer to its object, cleans up when that is deleted, and removes nothing.
+func forgetsToRemove(w *rule.Walk, e *graph.Event, names *editedNames) bool {
+	if !w.IsReconcile() || e.Edit.Object() != w.Subject || len(names.removed) > 0 || names.other != nil {
+		return false
+	}
+	onDeletion := func(matches func(*graph.Event) bool) bool {
+		return w.Has(func(other *graph.Event) bool { return matches(other) && other.Paths().Always(w.Deleting()) })
+	}
+	cleansUp := onDeletion(func(other *graph.Event) bool {
+		return other.Kind != graph.Outside && other.Does(graph.Work) != graph.False
+	})
+	return cleansUp && !w.Exempt(e, "the deletion branch hands over to other code", onDeletion(func(other *graph.Event) bool {
+		return other.Kind == graph.Outside || other.Does(graph.OwnWrite) != graph.False
+	}))
+}
+
+func reportTested(w *rule.Walk, e *graph.Event, tested *graph.Operand) {
+	at, test := e.At, e.ListTestBefore()
+	if test != nil {
+		at, _ = graph.Meet(e.At, test.At)
+	}
+	format := "%s tests %s for finalizer %q but removes %q, so the one that it found stays; use one name"
+	if e.Edit.Op == graph.Add {
+		format = "%s tests %s for finalizer %q but adds %q, so the test does not see what was added; use one name"
+	}
+	report(w, e, at, test, func(function, object string) string {
+		return fmt.Sprintf(format, function, object, tested.Text, e.Edit.Name.Text)
+	})
+}
+
+func report(w *rule.Walk, e *graph.Event, at graph.Place, other *graph.Event, message func(function, object string) string) {
+	defect := w.Report(at, false, e.At)
+	if defect == nil {
+		return
+	}
+	if other != nil {
+		w.Explain(defect, other.At, "the other name is here")
+	}
+	defect.Message = message(defect.Function, w.ObjectIn(defect.Node, e.Edit.Target.Kind()))
 }

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"slices"
 
-	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/library"
-	"github.com/finalizerlint/finalizerlint/internal/model"
 	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 	"github.com/finalizerlint/finalizerlint/internal/rewrite"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
@@ -20,41 +20,136 @@ import (
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
+// Rule is the rule.
 var Rule = &rule.Rule{Name: "finalizerwipe", Doc: doc, Check: check}
-
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
 
 const harm = "which drops other controllers' finalizers too; remove only this controller's own, with RemoveFinalizer and a locked write"
 
 func check(pass *rule.Pass) {
-	for _, defect := range pass.Model.Wipes {
-		how := "replaces"
-		if defect.ByPatch {
-			how = "sends a patch that replaces"
+	// sent holds the text of each constant patch that a walk saw being sent.
+	sent := map[string]bool{}
+	pass.EachWalk(func(w *rule.Walk) {
+		for _, e := range w.Events {
+			if e.Write != nil {
+				sent[e.Write.Text] = sent[e.Write.Text] || !e.Write.Body.Bare
+				askStored(w, e)
+				askBody(w, e)
+			}
 		}
-		message := fmt.Sprintf("%s %s the whole finalizer list of %s, %s", defect.Function, how, defect.Object, harm)
-		pass.Emit(defect.Site, message, rewrite.RemoveOwn(pass, defect)...)
+	})
+	for _, file := range pass.Files {
+		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
+			if isUnsentWipe(pass, node, stack, sent) {
+				pass.ReportNode(node, `this patch body sets "finalizers" to null, `+harm)
+			}
+			return true
+		})
 	}
-	pass.Each(func(cursor inspector.Cursor) {
-		if isUnsentWipe(pass, cursor) {
-			pass.Emit(model.Site{Node: cursor.Node()}, `this patch body sets "finalizers" to null, `+harm)
-		}
-	}, (*ast.BasicLit)(nil), (*ast.BinaryExpr)(nil))
 }
 
-// isUnsentWipe reports whether the cursor is at a whole constant that is a wiping patch, and that no walk saw being sent.
-func isUnsentWipe(pass *rule.Pass, cursor inspector.Cursor) bool {
-	value := pass.TypesInfo.Types[cursor.Node().(ast.Expr)].Value
+// askStored reports the lists that are replaced in an object that the write then sends.
+func askStored(w *rule.Walk, e *graph.Event) {
+	write := e.Write
+	if write.Verb == graph.Create && write.Style == graph.WholeObject {
+		return
+	}
+	for _, edit := range write.Saves {
+		switch {
+		case edit.Edit.Op >= graph.Wipe && w.Exempt(edit.Event, "it is a new object, which is created if it is not there", isCreated(w, edit.Event)):
+		case edit.Edit.Op == graph.Change && !edit.Edit.Given:
+			w.Sure(edit.At, &graph.Doubt{Reason: "the finalizers are set to a list that cannot be read"})
+		case edit.Edit.Op != graph.Wipe || isForcedRemoval(w, e):
+		case write.Verb == graph.Handover:
+			w.Sure(edit.At, write.Editor)
+		case write.Style != graph.Unreadable && w.Proven(edit.At, e.When(edit.When, edit.Edit.Was)):
+			reportStored(w, e, edit.Event)
+		}
+	}
+}
+
+func isCreated(w *rule.Walk, edit *graph.Event) bool {
+	return w.Has(func(e *graph.Event) bool {
+		return e.Write != nil && e.Write.Verb == graph.Create && e.Write.Style == graph.WholeObject &&
+			slices.ContainsFunc(e.Write.Saves, func(saved graph.Carried) bool { return saved.At == edit.At })
+	})
+}
+
+func reportStored(w *rule.Walk, e, edit *graph.Event) {
+	at := edit.At
+	if edit.Edit.Given && at.Caller.Valid() {
+		at = at.Caller
+	}
+	defect := report(w, e, at, "replaces", edit.At)
+	if own := ownName(w, edit); defect != nil && own.IsConst() && w.Syntax(edit.At) == defect.Node {
+		then := w.Followup(edit, e, !slices.Contains(edit.Paths().Known(edit.Edit.Object(), true), own))
+		defect.Fix = &rule.Fix{
+			Title: "Remove only this controller's finalizer",
+			Edit:  func(editor *rewrite.Editor) bool { return editor.RemoveOwn(defect.Node, own.Text, then) },
+		}
+	}
+}
+
+// ownName gives the one finalizer that the walk adds to, or finds on, the edit's object, or nil.
+func ownName(w *rule.Walk, edit *graph.Event) *graph.Operand {
+	names := edit.Paths().Known(edit.Edit.Object(), true)
+	for _, e := range w.Events {
+		if e.Edit != nil && e.Edit.Op == graph.Add && e.Edit.Object() == edit.Edit.Object() {
+			names = append(names, e.Edit.Name)
+		}
+	}
+	if names = slices.Compact(names); len(names) != 1 {
+		return nil
+	}
+	return names[0]
+}
+
+// askBody reports a raw patch that replaces the list.
+func askBody(w *rule.Walk, e *graph.Event) {
+	body, at := e.Write.Body, e.Complete()
+	if e.Write.Style == graph.Unreadable || !body.Effect.Wipes() || body.Bare ||
+		w.Exempt(e, "a strategic patch merges the entries", e.Write.Style == graph.RawStrategic && body.Effect != patchbody.Nullifies) ||
+		w.Exempt(e, "the patch tests the list first", body.Tested) || w.Exempt(e, "it is a whole manifest", body.Manifest) ||
+		isForcedRemoval(w, e) || !w.Proven(at, e.Paths()) {
+		return
+	}
+	if defect := report(w, e, at, "sends a patch that replaces", e.At); defect != nil {
+		w.Explain(defect, at.Caller, "in this call")
+	}
+}
+
+func report(w *rule.Walk, e *graph.Event, at graph.Place, how string, about graph.Place) *rule.Defect {
+	defect := w.Report(at, false, about)
+	if defect != nil {
+		w.Explain(defect, e.Write.Made, "the patch is made here")
+		w.Explain(defect, e.At, "it is sent here")
+		defect.Message = fmt.Sprintf("%s %s the whole finalizer list of %s, %s", defect.Function, how, w.ObjectIn(defect.Node, e.Write.Kind), harm)
+	}
+	return defect
+}
+
+// isForcedRemoval reports whether code that no reconciler reaches deletes the object too, as an uninstaller does.
+func isForcedRemoval(w *rule.Walk, write *graph.Event) bool {
+	return w.Exempt(write, "a forced removal, which deletes the object too", !w.IsReconcile() && w.Has(func(e *graph.Event) bool {
+		return e.Read != nil && e.Read.Verb == graph.Delete && (e.Read.Object == write.Write.Object || e.Read.Kind == write.Write.Kind)
+	}))
+}
+
+// isUnsentWipe reports whether the node is a whole constant that is a wiping patch, and that no walk saw being sent.
+func isUnsentWipe(pass *rule.Pass, node ast.Node, stack []ast.Node, sent map[string]bool) bool {
+	if literal, ok := node.(*ast.BasicLit); ok && !patchbody.Mentions(literal.Value) {
+		return false
+	} else if _, isSum := node.(*ast.BinaryExpr); !ok && !isSum {
+		return false
+	}
+	value := pass.TypesInfo.Types[node.(ast.Expr)].Value
 	if value == nil || value.Kind() != constant.String {
 		return false
 	}
 	text := constant.StringVal(value)
-	if !patchbody.Mentions(text) || pass.Model.JudgedBodies[text] {
+	if !patchbody.Mentions(text) || sent[text] {
 		return false
 	}
-	switch parent := cursor.Parent().Node().(type) {
+	switch parent := stack[len(stack)-1].(type) {
 	case *ast.BinaryExpr, *ast.CaseClause:
 		return false // part of a longer text, or compared
 	case *ast.CallExpr:

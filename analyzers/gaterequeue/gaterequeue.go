@@ -3,80 +3,155 @@ package gaterequeue
 
 import (
 	_ "embed" // for the rule's page
-	"fmt"
+	"slices"
 
-	"github.com/finalizerlint/finalizerlint/internal/model"
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
-var Rule = &rule.Rule{Name: "gaterequeue", Doc: doc, Check: check}
+// Rule is the rule.
+var Rule = &rule.Rule{Name: "gaterequeue", Doc: doc, GivesWayTo: []string{"cleanupnotfound", "exitbeforedeletion", "nodenotfound", "requestnotfound"}, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
 
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
-
-func check(pass *rule.Pass) {
-	for _, gate := range pass.Model.Gates {
-		harm := "so it stalls"
-		switch {
-		case gate.Wake <= model.Unreadable:
-			harm = "so it stalls if that event is missed"
-		case gate.Deleting:
-			harm = "so the object stays terminating"
+func ask(w *rule.Walk) {
+	if !w.IsReconcile() {
+		return
+	}
+	for _, e := range w.Events {
+		if e.Deferred {
+			continue
 		}
-		if gate.Kind == "" {
-			gate.Kind = "object"
+		for _, decision := range e.Decisions() {
+			if awaited, ok := liveWait(w, decision); ok {
+				askLive(w, decision.Assuming(w.Deleting().Not(), w.Gone.Not()), awaited)
+			}
+			if awaited, ok := deletionWait(w, decision); ok && len(w.DeletionTests) > 0 {
+				askDeleting(w, decision.Assuming(w.Deleting(), w.AfterDeletionTest(e)), awaited)
+			}
 		}
-		pass.Emit(gate.Site, fmt.Sprintf("%s waits for %s without a requeue, and %s, %s; %s", gate.Function, awaited(gate), cause(gate), harm, remedy(gate)))
 	}
 }
 
-func awaited(gate model.Gate) string {
-	switch gate.Awaited {
-	case model.Existence:
-		return "the " + gate.Kind + " to exist"
-	case model.Disappearance:
-		return "the " + gate.Kind + " to go"
-	case model.DataChange:
-		return "the data of the " + gate.Kind
-	case model.OtherFinalizers:
-		return "other finalizers to go"
-	case model.OwnFinalizer:
-		return "the event of its own finalizer write"
-	case model.OutsideSystem:
-		return "another system"
-	default:
-		return "the status of the " + gate.Kind
+// askLive reports a decision by which a live object's reconcile does no more work, and ends with an empty Result.
+func askLive(w *rule.Walk, d graph.Decision, awaited wait) {
+	if !d.Can(graph.IdleExit) || d.Can(graph.Work|graph.Restarts) || !d.Other.Exist() {
+		return
+	}
+	exit, found := d.QuietReturn((*graph.Event).ReturnsResult)
+	if found && exit.Always(exit.Idle()) && !exit.Can(graph.OwnWrite) && skipsSomething(d, exit, awaited) && !isNoWait(w, d, exit, awaited) {
+		report(w, d, exit, awaited, false)
 	}
 }
 
-func cause(gate model.Gate) string {
-	switch {
-	case gate.Wake == model.Unwired:
-		return "this package sets up no watch for it"
-	case gate.Wake <= model.Unreadable:
-		return "only a watch wakes it"
-	case gate.Awaited == model.OutsideSystem:
-		return "no watch sees that system"
-	case gate.Wake == model.Dropped:
-		return "a predicate drops that event"
-	}
-	return "the controller does not watch " + gate.Kind
+// skipsSomething reports whether the exit leaves out something that the other outcome goes on to.
+func skipsSomething(d graph.Decision, exit graph.Paths, awaited wait) bool {
+	const writes = graph.OwnWrite | graph.StatusWrite
+	return d.Other.Can(graph.Work) || exit.Return.Early && d.Other.Can(graph.RetryExit) || awaited.what == ownFinalizer && d.Other.Can(writes) || exit.Return.Early && !d.Can(writes)
 }
 
-func remedy(gate model.Gate) string {
-	switch {
-	case gate.Wake <= model.Unreadable:
-		return "keep the watch and add RequeueAfter"
-	case gate.Awaited == model.OwnFinalizer:
-		return "go on after the write, or return RequeueAfter"
-	case gate.Awaited == model.OutsideSystem:
-		return "watch a source of its events, or return RequeueAfter"
-	case gate.Wake == model.Dropped:
-		return "let the watch pass the event, or return RequeueAfter"
+func isNoWait(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait) bool {
+	exempt := func(name string, applies bool) bool { return w.Exempt(d.Event, name, applies) }
+	if d.Read != nil && (exempt("any error ends the same way", idlesAt(d.When(d.Read.Failed), exit.At)) ||
+		exempt("the object was wanted only to clean up", d.Other.Can(graph.Work) && !d.Other.Can(graph.Builds))) {
+		return true
 	}
-	return "watch the " + gate.Kind + ", or return RequeueAfter"
+	return exempt("a helper calls it a fault, and the reconcile gives up on any fault", d.Test != nil && isFaultToHelper(d, exit)) ||
+		exempt("it is the normal end", !exit.Return.Early && idlesAt(d.Other, exit.At)) ||
+		exempt("it sets the status that it found wanting", awaited.what == statusChange && setsOtherStatus(w, d)) ||
+		exempt("it moves the object to a phase that has no more work", endsWork(w, d, exit)) ||
+		exempt("it lets the object go", d.Can(graph.AnyOwnRemoval)) ||
+		exempt("its own write of the spec or the labels wakes it", wakesItself(d))
+}
+
+// idlesAt reports whether one of the paths makes the return at a place, and asks for nothing by it.
+func idlesAt(paths graph.Paths, at graph.Place) bool {
+	return paths.Reaches(func(e *graph.Event) graph.Cond {
+		if e.At != at || e.Return == nil {
+			return graph.False
+		}
+		return e.Idle()
+	})
+}
+
+func isFaultToHelper(d graph.Decision, exit graph.Paths) bool {
+	return d.At.Func.Returns(library.Result) < 0 && slices.ContainsFunc(d.Returns(d.At.Frame), func(r graph.Paths) bool {
+		smooth := r.And(d.Smoothly(r.Event).Given)
+		return r.At != exit.At && smooth.And(r.Return.Fails, r.Return.Custom.Not()).Exist()
+	})
+}
+
+func setsOtherStatus(w *rule.Walk, d graph.Decision) bool {
+	if !d.Can(graph.StatusWrite) {
+		return false
+	}
+	write := d.First(graph.StatusWrite).Write
+	return write != nil && (write.Object == nil || write.Object.Identity() != w.Subject)
+}
+
+// endsWork reports whether the paths always set a phase in which the next reconcile would not get as far as the decision.
+func endsWork(w *rule.Walk, d graph.Decision, exit graph.Paths) bool {
+	set := exit.Last(func(e *graph.Event) bool { return e.Phase != nil && d.Before(e) })
+	if set == nil || !exit.Always(set.Passed()) {
+		return false
+	}
+	inPhase := d.Event.Paths()
+	for _, e := range w.Events {
+		t := e.Test
+		if t == nil || !e.Before(d.Event) || t.Form > graph.IsEqual || t.Left.Field != set.Phase.Field || t.Left.Object() != w.Subject {
+			continue
+		}
+		if t.Right.IsConst() && t.Right.Text == set.Phase.Text {
+			inPhase = inPhase.And(t.Holds)
+		} else if t.Right.IsConst() || t.Form == graph.IsZero {
+			inPhase = inPhase.And(t.Holds.Not())
+		}
+	}
+	return !inPhase.Exist()
+}
+
+func wakesItself(d graph.Decision) bool {
+	if !d.Can(graph.OwnWrite) {
+		return false
+	}
+	e := d.First(graph.OwnWrite)
+	return e.Write == nil || len(e.Write.Saves) == 0 || d.Then(e).And(e.Write.Mixed).Exist()
+}
+
+// askDeleting reports a decision that keeps the finalizer on, and ends with an empty Result.
+func askDeleting(w *rule.Walk, d graph.Decision, awaited wait) {
+	if !d.Can(graph.IdleExit) || !d.BlocksRemoval() {
+		return
+	}
+	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsResult() || r.LeavesHelperOf(d.Event) })
+	if found && exit.Always(exit.Idle()) {
+		report(w, d, exit, awaited, true)
+	}
+}
+
+func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, deleting bool) {
+	verdict, why := wake(w, awaited)
+	if awaited.what == ownFinalizer && verdict != dropped {
+		return
+	}
+	site := w.EntryOr(d.At)
+	if verdict == unreadable {
+		w.Sure(site, &graph.Doubt{Reason: "it waits for " + awaited.String() + " with no requeue, and " + why, At: w.Local(d.At)})
+	}
+	if verdict > unreadable && (!w.Sure(site, d.HiddenCode(w.Subject)) || !w.Proven(site, d.Event.Paths())) {
+		return
+	}
+	_, at := graph.Meet(d.At, exit.At)
+	defect := w.Report(at, verdict <= unreadable, d.At, exit.At)
+	if defect == nil {
+		return
+	}
+	w.Explain(defect, d.At, "what it waits for is decided here")
+	w.Explain(defect, exit.At, "the empty Result is returned here")
+	for _, controller := range w.ControllersOf(w.Root) {
+		w.Explain(defect, controller.At, "the controller is wired here")
+	}
+	defect.Message = message(defect.Function, awaited, verdict, deleting)
 }

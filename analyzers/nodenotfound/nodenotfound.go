@@ -5,24 +5,49 @@ import (
 	_ "embed" // for the rule's page
 	"fmt"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
-var Rule = &rule.Rule{Name: "nodenotfound", Doc: doc, Check: check}
+// Rule is the rule.
+var Rule = &rule.Rule{Name: "nodenotfound", Doc: doc, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
 
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
-
-func check(pass *rule.Pass) {
-	for _, defect := range pass.Model.MissingNodes {
-		harm := "it is retried for ever"
-		if defect.Blocks != "" {
-			harm += " and the finalizer of " + defect.Blocks + " is never removed"
-		}
-		pass.Emit(defect.Site, fmt.Sprintf("%s fails when the Node has gone, so %s; test for NotFound and go on without the Node", defect.Function, harm))
+func ask(w *rule.Walk) {
+	if w.IsPeripheral() {
+		return
 	}
+	// Those that block a removal go first, so that a read that is reached in both ways says so.
+	for _, blocking := range []bool{true, false} {
+		for _, e := range w.Events {
+			if e.Read == nil || e.Read.Verb != graph.Get || e.Read.Kind != library.NodeKind || e.Read.Missing == graph.False || blocksRemoval(w, e) != blocking {
+				continue
+			}
+			if (blocking || !isExpectedToExist(w, e)) && w.AlwaysFails(e.At, e) && !isExempt(w, e, blocking) {
+				report(w, e, blocking)
+			}
+		}
+	}
+}
+
+// blocksRemoval reports whether the Node's being gone keeps the finalizer of another object on.
+func blocksRemoval(w *rule.Walk, read *graph.Event) bool {
+	return w.Subject != nil && read.Read.Object != w.Subject && (w.IsReconcile() || w.Subject.Kind() != library.NodeKind) &&
+		read.NotFound().WhileDeleting().BlocksRemoval()
+}
+
+func report(w *rule.Walk, read *graph.Event, blocking bool) {
+	defect, _ := w.ReportMissing(read, false)
+	if defect == nil {
+		return
+	}
+	harm := "it is retried for ever"
+	if blocking {
+		harm += " and the finalizer of " + rule.TheKind(w.Subject.Kind()) + " is never removed"
+		w.ExplainRemoval(defect, read.Found())
+	}
+	defect.Message = fmt.Sprintf("%s fails when the Node has gone, so %s; test for NotFound and go on without the Node", defect.Function, harm)
 }

@@ -4,7 +4,9 @@ package requestnotfound
 import (
 	_ "embed" // for the rule's page
 	"fmt"
+	"go/ast"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/rewrite"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
@@ -12,16 +14,31 @@ import (
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
-var Rule = &rule.Rule{Name: "requestnotfound", Doc: doc, Check: check}
+// Rule is the rule.
+var Rule = &rule.Rule{Name: "requestnotfound", Doc: doc, GivesWayTo: []string{"nodenotfound"}, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
 
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
-
-func check(pass *rule.Pass) {
-	for _, defect := range pass.Model.MissingRequests {
-		message := fmt.Sprintf("%s returns an error when %s of the request has gone, so each deleted one is retried for ever; return client.IgnoreNotFound(err)",
-			defect.Function, defect.Kind)
-		pass.Emit(defect.Site, message, rewrite.IgnoreNotFound(pass, defect)...)
+func ask(w *rule.Walk) {
+	for _, e := range w.Events {
+		if e.Read == nil || !e.Read.Requested || !w.AlwaysFails(w.EntryOr(e.At), e) {
+			continue
+		}
+		defect, at := w.ReportMissing(e, false)
+		if defect == nil {
+			continue
+		}
+		defect.Message = fmt.Sprintf("%s returns an error when %s of the request has gone, so each deleted one is retried for ever; return client.IgnoreNotFound(err)",
+			defect.Function, rule.TheKind(e.Read.Kind))
+		if stmt := soleReturn(w, e, at); stmt != nil {
+			defect.Fix = &rule.Fix{Title: "Ignore NotFound", Edit: func(editor *rewrite.Editor) bool { return editor.IgnoreNotFound(stmt) }}
+		}
 	}
+}
+
+// soleReturn gives the only statement by which the NotFound leaves the reconciler, if that returns no other call's error.
+func soleReturn(w *rule.Walk, read *graph.Event, at graph.Place) ast.Node {
+	returns := read.Missing().Returns(at.Frame)
+	if at.Caller.Valid() || len(returns) != 1 || !returns[0].Always(returns[0].Return.NotFound) || read.Found().Then(returns[0].Event).Exist() {
+		return nil
+	}
+	return w.Syntax(returns[0].At)
 }

@@ -4,32 +4,85 @@ package unconditionalwrite
 import (
 	_ "embed" // for the rule's page
 	"fmt"
+	"slices"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/rewrite"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
-	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
-var Rule = &rule.Rule{Name: "unconditionalwrite", Doc: doc, Check: check}
-
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
+// Rule is the rule.
+var Rule = &rule.Rule{Name: "unconditionalwrite", Doc: doc, GivesWayTo: []string{"finalizerguard", "finalizermismatch"}, Check: check}
 
 func check(pass *rule.Pass) {
-	for _, defect := range pass.Model.UnconditionalWrites {
-		state, harm := "already there", "a wasted request"
-		if defect.Op == walk.Remove {
-			state = "already gone"
+	// mixed holds the calls through which some walk sends a write that saves more than finalizers.
+	mixed := map[graph.Site]bool{}
+	type candidate struct {
+		write *graph.Event
+		edit  graph.Carried
+	}
+	candidates := map[*graph.Graph][]candidate{}
+	pass.EachWalk(func(w *rule.Walk) {
+		for _, e := range w.Events {
+			if e.Write == nil || e.Write.Verb == graph.Handover {
+				continue
+			}
+			if !w.SendsOnlyFinalizers(e) {
+				for at := e.At; at.Valid(); at = at.Caller {
+					mixed[graph.Site{Func: at.Func, Syntax: at.Syntax}] = true
+				}
+				continue
+			}
+			// Edits that are sent together are one defect, which stands at the last of them.
+			for _, edit := range slices.Backward(e.Write.Saves) {
+				if w.Needless(e, edit.Event).Exist() {
+					candidates[w.Graph] = append(candidates[w.Graph], candidate{e, edit})
+					break
+				}
+			}
 		}
-		if defect.Conflicts {
-			harm += " that conflicts after a stale read"
+	})
+	pass.EachWalk(func(w *rule.Walk) {
+		for _, c := range candidates[w.Graph] {
+			_, send := graph.Meet(c.edit.At, c.write.At)
+			if !w.Exempt(c.write, "on another path the write saves other changes", mixed[graph.Site{Func: send.Func, Syntax: send.Syntax}]) &&
+				w.Proven(c.edit.At, w.Needless(c.write, c.edit.Event)) {
+				report(w, c.write, c.edit.Event)
+			}
 		}
-		message := fmt.Sprintf("%s writes %s even when %s is %s, %s; write only if the edit reports a change",
-			defect.Function, defect.Object, defect.Finalizer, state, harm)
-		pass.Emit(defect.Site, message, rewrite.Guard(pass, defect)...)
+	})
+}
+
+func report(w *rule.Walk, e, edit *graph.Event) {
+	at, send := graph.Meet(edit.At, e.At)
+	about := []graph.Place{e.At}
+	for _, saved := range e.Write.Saves {
+		about = append(about, saved.At)
+	}
+	defect := w.Report(at, false, about...)
+	if defect == nil {
+		return
+	}
+	w.Explain(defect, edit.At, "the edit is here")
+	w.Explain(defect, send, "the write is sent here")
+	state, harm := "already there", "a wasted request"
+	if edit.Edit.Op == graph.Remove {
+		state = "already gone"
+	}
+	if e.Paths().Always(e.Write.Locked) {
+		harm += " that conflicts after a stale read"
+	}
+	defect.Message = fmt.Sprintf("%s writes %s even when %s is %s, %s; write only if the edit reports a change",
+		defect.Function, w.ObjectIn(defect.Node, e.Write.Kind), rule.TheFinalizer(edit.Edit.Name), state, harm)
+
+	alone := rule.All(e.Write.Saves, func(saved graph.Carried) bool { return saved.At == edit.At })
+	if write, tested := w.Syntax(send), edit.Paths().Always(edit.Edit.Changes); alone && at == edit.At && send == e.At && !w.MayBeRetried(edit) {
+		defect.Fix = &rule.Fix{
+			Title: "Write only when the finalizers change",
+			Edit:  func(editor *rewrite.Editor) bool { return editor.Guard(defect.Node, write, tested) },
+		}
 	}
 }

@@ -4,42 +4,169 @@ package unlockedpatch
 import (
 	_ "embed" // for the rule's page
 	"fmt"
+	"go/ast"
+	"slices"
 
-	"github.com/finalizerlint/finalizerlint/internal/model"
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 	"github.com/finalizerlint/finalizerlint/internal/rewrite"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
-	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
 //go:embed README.md
 var doc string
 
-// Rule is the rule, for a suite with options of its own.
-var Rule = &rule.Rule{Name: "unlockedpatch", Doc: doc, Check: check}
-
-// Analyzer is the rule with the default options.
-var Analyzer = rule.Default.Analyzer(Rule)
+// Rule is the rule.
+var Rule = &rule.Rule{Name: "unlockedpatch", Doc: doc, GivesWayTo: []string{"finalizerwipe"}, After: []string{"unconditionalwrite"}, Check: check}
 
 func check(pass *rule.Pass) {
-	for _, defect := range pass.Model.UnlockedPatches {
-		pass.Emit(defect.Site, message(defect), rewrite.Lock(pass, defect)...)
+	fixes := &locks{uses: map[ast.Node]*patchUse{}}
+	pass.EachWalk(func(w *rule.Walk) {
+		for _, events := range w.ByPlace((*graph.Event).IsWrite) {
+			fixes.noteUse(w, events)
+			for _, e := range events {
+				if defect := ask(w, e); defect != nil {
+					fixes.offer(w, defect, e)
+				}
+			}
+		}
+	})
+	fixes.settle()
+}
+
+// ask gives the new defect of a write, or nil.
+func ask(w *rule.Walk, e *graph.Event) *rule.Defect {
+	write := e.Write
+	unlocked := e.When(write.Locked.Not())
+	if write.Verb == graph.Handover || write.Style == graph.Unreadable || write.Body.Effect == patchbody.Unclear {
+		listUnreadable(w, e)
+	}
+	switch write.Style {
+	case graph.RawBody:
+		if effect := write.Body.Effect; !write.Body.Bare && (effect == patchbody.Resends || effect == patchbody.ByIndex) && unlocked.Exist() {
+			return report(w, e, e.Complete(), e.Complete(), false)
+		}
+	case graph.MergeDiff, graph.MutatePatch, graph.PatchHelper, graph.StrategicDiff:
+		for _, edit := range write.Saves {
+			sent := unlocked.And(edit.When)
+			if write.Style == graph.StrategicDiff { // it sends the whole list only when that becomes empty
+				sent = sent.And(edit.Edit.Object().Deleting.Not())
+			}
+			if (write.Style != graph.StrategicDiff || edit.Edit.Op == graph.Remove) && sent.Exist() && w.Sure(edit.At, sent.DoubtSince(edit.Event)) {
+				towardsEdit, at := graph.Meet(edit.At, e.At)
+				return report(w, e, at, towardsEdit, write.Style == graph.PatchHelper || write.Style == graph.StrategicDiff)
+			}
+		}
+		if write.Style == graph.MergeDiff && !write.Status && write.Editor != nil && unlocked.Exist() {
+			w.Sure(e.At, write.Editor)
+		}
+	default:
+	}
+	return nil
+}
+
+// listUnreadable lists the sites whose write cannot be read, or is not seen at all.
+func listUnreadable(w *rule.Walk, e *graph.Event) {
+	doubt := &graph.Doubt{Reason: "the patch that is sent cannot be read", At: e.At}
+	if e.Write.Verb == graph.Handover {
+		doubt = e.Write.Editor
+	}
+	if e.Write.Body.Effect == patchbody.Unclear && !e.Write.Body.Versioned && !e.Write.Body.Tested {
+		w.Sure(e.Complete(), doubt)
+	}
+	for _, edit := range e.Write.Saves {
+		isSent := func(other *graph.Event) bool {
+			return other.Write != nil && other.Write.Style != graph.Unreadable && slices.ContainsFunc(other.Write.Saves, func(saved graph.Carried) bool { return saved.At == edit.At })
+		}
+		if !e.Write.Status && !w.Has(isSent) {
+			w.Sure(edit.At, doubt)
+		}
 	}
 }
 
-func message(defect model.UnlockedPatch) string {
-	const harm = "a stale read drops another controller's finalizer"
-	what, remedy := "with no optimistic lock", "use MergeFromWithOptions with MergeFromWithOptimisticLock"
-	switch {
-	case defect.ByIndex:
-		what, remedy = "by index with no test operation", "test the entry first in the same patch"
-	case defect.Style == walk.RawBody || defect.Style == walk.MergeDiff && defect.ByHand:
-		what, remedy = "as a whole list with no resourceVersion", "put the resourceVersion in the patch, or in a JSON patch test the list first"
-	case defect.Style == walk.MutatePatch:
-		what, remedy = "by CreateOrPatch, which takes no lock", "use CreateOrUpdate"
-	case defect.Style == walk.PatchHelper:
-		what, remedy = "by a patch helper that takes no lock", "send them in a locked patch of their own"
-	case defect.Style == walk.StrategicDiff:
-		what, remedy = "strategically with no lock, which sends null for the last one", "pass MergeFromWithOptimisticLock"
+// report records the defect at a place. Naming is where the object is named, as the call that sends may name the base first.
+func report(w *rule.Walk, e *graph.Event, at, naming graph.Place, strict bool) *rule.Defect {
+	var edits []graph.Place
+	for _, edit := range e.Write.Saves {
+		edits = append(edits, edit.At)
 	}
-	return fmt.Sprintf("%s patches the finalizers of %s %s, so %s; %s", defect.Function, defect.Object, what, harm, remedy)
+	defect := w.Report(at, strict, edits...)
+	if defect == nil {
+		return nil
+	}
+	for _, edit := range edits {
+		w.Explain(defect, edit, "the finalizers change here")
+	}
+	w.Explain(defect, e.Write.Made, "the patch is made here")
+	w.Explain(defect, e.At, "it is sent here")
+	what, remedy := describe(e.Write)
+	defect.Message = fmt.Sprintf("%s patches the finalizers of %s %s, so a stale read drops another controller's finalizer; %s",
+		defect.Function, w.ObjectIn(w.Syntax(w.Local(naming)), e.Write.Kind), what, remedy)
+	return defect
+}
+
+func describe(write *graph.Write) (what, remedy string) {
+	switch {
+	case write.Body.Effect == patchbody.ByIndex:
+		return "by index with no test operation", "test the entry first in the same patch"
+	case write.Style == graph.RawBody || write.Style == graph.MergeDiff && write.Typed:
+		return "as a whole list with no resourceVersion", "put the resourceVersion in the patch, or in a JSON patch test the list first"
+	case write.Style == graph.MutatePatch:
+		return "by CreateOrPatch, which takes no lock", "use CreateOrUpdate"
+	case write.Style == graph.PatchHelper:
+		return "by a patch helper that takes no lock", "send them in a locked patch of their own"
+	case write.Style == graph.StrategicDiff:
+		return "strategically with no lock, which sends null for the last one", "pass MergeFromWithOptimisticLock"
+	}
+	return "with no optimistic lock", "use MergeFromWithOptions with MergeFromWithOptimisticLock"
+}
+
+// locks works out which calls that make a patch can be given the lock.
+type locks struct {
+	uses map[ast.Node]*patchUse
+}
+
+// patchUse is what the walks have seen of the patches that one call makes.
+type patchUse struct {
+	unsafe  bool
+	defects []*rule.Defect
+	// guards are the defects of the writes that send the patch for nothing, and that a lock would make conflict.
+	guards []*rule.Defect
+}
+
+func (l *locks) noteUse(w *rule.Walk, events []*graph.Event) {
+	forFinalizers := slices.ContainsFunc(events, func(e *graph.Event) bool { return len(e.Write.Saves) > 0 })
+	for _, e := range events {
+		made := w.Syntax(e.Write.Made)
+		if made == nil {
+			continue
+		}
+		if l.uses[made] == nil {
+			l.uses[made] = &patchUse{}
+		}
+		use := l.uses[made]
+		use.unsafe = use.unsafe || !forFinalizers || e.When(e.Write.Stale).Exist() || e.When(e.Write.Mixed, w.AnyOf(e.Write.Saves).Not()).Exist()
+		for _, guard := range w.Claimants("unconditionalwrite", e.At) {
+			if !slices.Contains(use.guards, guard) {
+				use.guards = append(use.guards, guard)
+			}
+		}
+	}
+}
+
+func (l *locks) offer(w *rule.Walk, defect *rule.Defect, e *graph.Event) {
+	// A patch that a helper makes and keeps may be sent by code that no walk connects with it.
+	if made := w.Syntax(e.Write.Made); made != nil && e.Write.Style == graph.MergeDiff && e.At.Within(e.Write.Made.Frame) {
+		l.uses[made].defects = append(l.uses[made].defects, defect)
+	}
+}
+
+func (l *locks) settle() {
+	for made, use := range l.uses {
+		for _, defect := range use.defects {
+			if !use.unsafe {
+				defect.Fix = &rule.Fix{Title: "Add the optimistic lock", Needs: use.guards, Edit: func(editor *rewrite.Editor) bool { return editor.Lock(made) }}
+			}
+		}
+	}
 }

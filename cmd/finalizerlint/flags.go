@@ -18,6 +18,7 @@ import (
 
 const (
 	strictUsage     = "also report what is true but often shipped on purpose"
+	requireUsage    = "fail if any site could not be judged"
 	firstPartyUsage = "comma-separated `modules` whose code is followed, besides the main one"
 )
 
@@ -28,7 +29,8 @@ type arguments struct {
 
 	dir, tags, format, config string
 	baseline, writeBaseline   string
-	explain                   string
+	explain, debug            string
+	coverage, requireCoverage bool
 	strict, fix, diff         bool
 	list, version             bool
 	firstParty                []string
@@ -56,6 +58,9 @@ func parseArguments(args []string) (*arguments, error) {
 	flags.BoolVar(&a.strict, "strict", false, strictUsage)
 	flags.BoolVar(&a.fix, "fix", false, "apply the fixes, and report what remains")
 	flags.BoolVar(&a.diff, "diff", false, "print the fixes as a unified diff, and write nothing")
+	flags.BoolVar(&a.coverage, "coverage", false, "show what was seen of each controller, and what could not be judged")
+	flags.BoolVar(&a.requireCoverage, "require-coverage", false, requireUsage)
+	flags.StringVar(&a.debug, "debug", "", "print the walks of a `function`, named as Name or Type.Name")
 	flags.BoolVar(&a.list, "list", false, "list the rules")
 	flags.BoolVar(&a.version, "version", false, "print the version")
 	flags.Func("first-party", firstPartyUsage, commaList(&a.firstParty))
@@ -135,6 +140,8 @@ func (a *arguments) settings() (*config.File, error) {
 		switch chosen := a.rules[f.Name]; {
 		case f.Name == "strict":
 			file.Strict = a.strict
+		case f.Name == "require-coverage":
+			file.RequireCoverage = a.requireCoverage
 		case f.Name == "first-party":
 			file.FirstParty = a.firstParty
 		case chosen != nil && *chosen:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/command/fix"
 	"github.com/finalizerlint/finalizerlint/internal/command/load"
 	"github.com/finalizerlint/finalizerlint/internal/command/output"
+	"github.com/finalizerlint/finalizerlint/internal/suite"
 )
 
 // invocation is one run of the linter.
@@ -69,18 +71,29 @@ func (s *invocation) analyse(ctx context.Context, settings *config.File) error {
 	if isTerminal(s.stderr) {
 		cfg.Progress = s.stderr
 	}
-	result := driver.Run(ctx, cfg, settings.FirstParty, analyzers.New(rules, &analyzers.Options{Strict: settings.Strict, FirstParty: settings.FirstParty}))
+	// The command lists what is unjudged itself, and not as findings.
+	options := settings.Options()
+	s.requireCoverage, options.RequireCoverage, options.Debug = options.RequireCoverage, false, s.debug
+	result := driver.Run(ctx, cfg, settings.FirstParty, analyzers.New(rules, options))
+	result.Coverage.Drop(settings.Excludes)
+	for _, path := range slices.Sorted(maps.Keys(result.Debug)) {
+		fmt.Fprint(s.stderr, result.Debug[path])
+	}
+	if s.debug != "" && len(result.Debug) == 0 && len(result.Problems) == 0 {
+		return fmt.Errorf("-debug: the packages have no function %s", s.debug)
+	}
 
 	terminal := isTerminal(s.stdout)
 	s.linted = result.Files
 	s.report = output.Report{
-		Problems: result.Problems, Dir: s.dir, Rules: append(rules, analyzers.Directive), Version: currentVersion(),
+		Coverage: result.Coverage, WithCoverage: s.coverage,
+		Problems: result.Problems, Dir: s.dir, Rules: append(rules, suite.Directive), Version: currentVersion(),
 		Terminal: terminal, Colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
 	for _, f := range result.Findings {
 		switch {
 		case settings.Excludes(f.File.Path):
-		case f.Rule == analyzers.Incomplete.Name:
+		case f.Rule == suite.Incomplete.Name:
 			line, _, _ := f.Line()
 			s.report.Problems = append(s.report.Problems, load.Problem{Package: f.Package, Message: fmt.Sprintf("%s:%d: %s", f.File.Path, line, f.Message)})
 		default:
@@ -154,6 +167,9 @@ func (s *invocation) print() (int, error) {
 	if err := output.Formats[s.format](report, findings); err != nil {
 		return failed, err
 	}
+	if err := s.printCoverage(findings); err != nil {
+		return failed, err
+	}
 	for _, problem := range report.Problems {
 		fmt.Fprintln(s.stderr, "finalizerlint:", problem)
 	}
@@ -161,7 +177,7 @@ func (s *invocation) print() (int, error) {
 		fmt.Fprintln(s.stderr, s.summary())
 	}
 	switch {
-	case len(report.Problems) > 0:
+	case len(report.Problems) > 0, s.requireCoverage && len(report.Coverage.Unjudged) > 0:
 		return failed, nil
 	case len(report.Findings) > 0:
 		return found, nil
@@ -169,8 +185,32 @@ func (s *invocation) print() (int, error) {
 	return clean, nil
 }
 
+// printCoverage prints what the flags ask for, and in any case says how much is unjudged. Text goes after the findings.
+func (s *invocation) printCoverage(findings io.Writer) error {
+	if s.format != "text" {
+		findings = s.stderr
+	}
+	hint := ""
+	switch {
+	case s.coverage && s.format != "json":
+		if err := s.report.CoverageText(findings); err != nil {
+			return err
+		}
+	case s.requireCoverage:
+		fmt.Fprint(s.stderr, s.report.UnjudgedText())
+	case !s.coverage:
+		hint = "; -coverage shows which, and why"
+	}
+	if sites, unjudged := s.report.Coverage.Count(); unjudged > 0 {
+		fmt.Fprintf(s.stderr, "finalizerlint: %d of %s could not be judged%s\n", unjudged, count(sites, "site"), hint)
+	}
+	return nil
+}
+
 func (s *invocation) summary() string {
 	parts := []string{count(len(s.report.Findings), "finding") + " in " + count(len(s.linted), "file")}
+	sites, unjudged := s.report.Coverage.Count()
+	parts = append(parts, count(sites-unjudged, "site")+" judged")
 	fixable := slices.DeleteFunc(slices.Clone(s.report.Findings), func(f finding.Finding) bool { return len(f.Fix) == 0 })
 	if len(fixable) > 0 {
 		parts = append(parts, fmt.Sprintf("%d fixable with -fix", len(fixable)))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/finalizerlint/finalizerlint/analyzers"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
+	"github.com/finalizerlint/finalizerlint/internal/suite"
 )
 
 // The exit statuses.
@@ -66,9 +67,11 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 func explain(w io.Writer, name string) error {
-	r, err := analyzers.Find(name)
-	if name == analyzers.Directive.Name {
-		r, err = analyzers.Directive, nil
+	r, err := suite.Find(analyzers.Rules, name)
+	for _, other := range []*rule.Rule{suite.Directive, suite.Incomplete} {
+		if name == other.Name {
+			r, err = other, nil
+		}
 	}
 	if err == nil {
 		_, err = io.WriteString(w, r.Doc)

@@ -39,7 +39,7 @@ func TestTerminal(t *testing.T) {
 	plain := onTerminal(t, example, "NO_COLOR=1")
 	for _, want := range []string{
 		"(finalizerwipe)\n    pod.SetFinalizers(nil)\n    ^^^^^^^^^^^^^^^^^^^^^^\n    controller/backup.go:66:9: it is sent here\n",
-		"\n6 findings in 1 file, 3 fixable with -fix\n",
+		"\n6 findings in 1 file, 4 sites judged, 3 fixable with -fix\n",
 	} {
 		if !strings.Contains(plain, want) {
 			t.Errorf("want %q in:\n%s", want, plain)

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/finalizerlint/finalizerlint/analyzers"
+	"github.com/finalizerlint/finalizerlint/internal/suite"
 	"github.com/finalizerlint/finalizerlint/internal/testenv"
 )
 
@@ -117,7 +118,7 @@ func hasRule(findings []string, rule string) bool {
 func TestSameFindings(t *testing.T) {
 	dir := testenv.Module(t, "testdata")
 	findings := sameInAll(t, dir, analyzers.Settings{})
-	for _, rule := range append(analyzers.Rules, analyzers.Directive) {
+	for _, rule := range append(analyzers.Rules, suite.Directive) {
 		if !hasRule(findings, rule.Name) {
 			t.Errorf("no case of %s was reported", rule.Name)
 		}

@@ -1,7 +1,6 @@
-// Package library says what the symbols of controller-runtime, client-go,
-// apimachinery, cluster-api, Flux, crossplane and the standard library mean.
-// It is the only package that names them: third-party bodies are never read,
-// so that every driver sees the same thing.
+// Package library says what the symbols of third-party code mean, in one file for each framework.
+// It is the only package that names them: third-party bodies are never read, so that every
+// driver sees the same thing.
 package library
 
 // Meaning is what a call does, in the words of the model.
@@ -12,13 +11,16 @@ const (
 	Unknown Meaning = iota
 
 	// Calls that need no modelling beyond their result.
-	Pure     // reads its arguments and keeps none
-	Log      // as Pure, and its text arguments are prose
-	NoReturn // ends the process
-	Same     // returns its first argument, for our purposes
-	Remote   // asks another system, with or without a context
-	Setting  // returns configuration of the process
-	Elapsed  // compares times
+	Pure          // reads its arguments and keeps none
+	Log           // as Pure, and its text arguments are prose
+	NoReturn      // ends the process
+	Same          // returns its first argument, for our purposes
+	Remote        // asks another system, with or without a context
+	Setting       // returns configuration of the process
+	Elapsed       // compares times
+	DerefOr       // (pointer, default)
+	ChangesFirst  // changes its first argument, and only reads the rest
+	ChangesSecond // the same for its second
 
 	// Object accessors.
 	GetMeta // GetName and the like
@@ -100,10 +102,22 @@ const (
 	IgnoreNotFound
 	IsOtherReason
 	IgnoreOtherReason
+	ErrorAs     // (err, pointer to target)
+	ErrorAsType // (err) (target, found)
 	ErrorIs
 
-	// Slices and comparison.
+	// Comparison, slices and sets. The collection is the first argument.
 	Equal
+	Len
+	Clone
+	Compact // drops repeated elements
+	Concat
+	Sort
+	Keys   // of a map or a set, as a slice
+	NewSet // (elements...)
+	SetHas
+	SetInsert
+	SetDelete
 	Contains
 	ContainsFunc
 	Index
@@ -114,7 +128,10 @@ const (
 	Without
 
 	// Control.
-	Retry // returns what its function argument returns
+	Retry     // returns what its last argument, a function, returns
+	Poll      // calls its last argument until that returns true or an error
+	GroupGo   // (group, function)
+	GroupWait // returns the first error of the group's functions
 	Paused
 	QueueGet
 	QueueAdd
@@ -129,7 +146,8 @@ const (
 	AllPredicates
 	AnyPredicate
 	AsReconciler
-	HandWiring // a controller or watch made without the builder
+	KindSource    // (cache, object, handler, predicates...)
+	NewController // (name, manager, options): one that is wired by hand
 )
 
 // CallsAPI reports whether the call sends a request or reads a cache.
@@ -144,7 +162,7 @@ func (m Meaning) TouchesFinalizers() bool {
 func (m Meaning) Patches() bool { return NewPatchHelper <= m && m <= MergeDiff }
 
 // Wires reports whether the call sets up a controller.
-func (m Meaning) Wires() bool { return NewBuilder <= m && m <= HandWiring }
+func (m Meaning) Wires() bool { return NewBuilder <= m && m <= NewController }
 
 // HandlesErrors reports whether the call makes, wraps or tests an error.
 func (m Meaning) HandlesErrors() bool { return Errorf <= m && m <= ErrorIs }
@@ -161,5 +179,31 @@ func (m Meaning) Writes() bool {
 		return true
 	default:
 		return false // Update and Patch may be those of a status client
+	}
+}
+
+// EditsFinalizers reports whether the call adds or removes a finalizer.
+func (m Meaning) EditsFinalizers() bool { return m.TouchesFinalizers() && m != ContainsFinalizer }
+
+// IsTyped reports whether the call is of one of client-go's clients or listers, which return a new object.
+func (m Meaning) IsTyped() bool { return TypedGet <= m && m <= ListerList }
+
+// OnCollection reports whether the call works on a slice, a map or a set.
+func (m Meaning) OnCollection() bool { return Len <= m && m <= Without }
+
+// MayChange reports whether the call may change what its argument number i points to.
+func (m Meaning) MayChange(i int) bool {
+	switch m {
+	case Unknown:
+		return true
+	case ChangesFirst, SetKind, SetNested, RemoveNested, AddFinalizer, RemoveFinalizer,
+		Sort, Compact, DeleteFunc, DeleteAt, SetInsert, SetDelete, GroupGo, SetMeta:
+		return i == 0
+	case ChangesSecond, ErrorAs, DeepCopyInto:
+		return i == 1
+	case Get:
+		return i == 3
+	default:
+		return i == 2 && (m.CallsAPI() && !m.IsTyped() || m == RunFinalizers)
 	}
 }

@@ -19,6 +19,7 @@ const (
 	Func
 	Slice
 	Map
+	Channel
 	Struct
 	Interface
 	Object     // an API object, or its metadata
@@ -40,11 +41,15 @@ const ErrorList = "[]error"
 
 // Classifier reduces Go types to a [Type]. It caches, and is not safe for concurrent use.
 type Classifier struct {
-	seen map[types.Type]Type
+	frameworks []*framework
+	classes    map[string]Class
+	seen       map[types.Type]Type
 }
 
 // NewClassifier returns an empty classifier.
-func NewClassifier() *Classifier { return &Classifier{seen: map[types.Type]Type{}} }
+func NewClassifier() *Classifier {
+	return &Classifier{frameworks: frameworks, classes: classes, seen: map[types.Type]Type{}}
+}
 
 // Of classifies t, which may be nil.
 func (c *Classifier) Of(t types.Type) Type {
@@ -53,13 +58,13 @@ func (c *Classifier) Of(t types.Type) Type {
 	}
 	result, ok := c.seen[t]
 	if !ok {
-		result = classify(t)
+		result = c.classify(t)
 		c.seen[t] = result
 	}
 	return result
 }
 
-func classify(t types.Type) Type {
+func (c *Classifier) classify(t types.Type) Type {
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {
 		if _, isStruct := pointer.Elem().Underlying().(*types.Struct); !isStruct {
 			return Type{}
@@ -67,30 +72,21 @@ func classify(t types.Type) Type {
 		t = pointer.Elem()
 	}
 	name := nameOf(t)
-	switch name {
-	case "error", machineryPath + "/util/errors.Aggregate":
-		return Type{Class: Error}
-	case "context.Context":
-		return Type{Class: Context}
-	case reconcilePath + ".Result":
-		return Type{Class: Result}
-	case reconcilePath + ".Request":
-		return Type{Class: Request}
-	case metaPath + ".ObjectMeta", metaPath + ".PartialObjectMetadata", metaPath + "/unstructured.Unstructured":
-		return Type{Class: Object}
-	case metaPath + ".PartialObjectMetadataList", metaPath + "/unstructured.UnstructuredList":
-		return Type{Class: ObjectList}
+	if class, ok := c.classes[name]; ok {
+		return Type{Class: class}
 	}
 	switch under := t.Underlying().(type) {
 	case *types.Basic:
 		return Type{Class: basicClass(under), Named: name}
 	case *types.Signature:
-		return Type{Class: Func}
+		return Type{Class: Func, Named: name}
+	case *types.Chan:
+		return Type{Class: Channel}
 	case *types.Slice:
 		if element := nameOf(under.Elem()); element == "error" || element == machineryPath+"/util/validation/field.Error" {
 			return Type{Class: Slice, Named: ErrorList}
 		}
-		return Type{Class: Slice}
+		return Type{Class: Slice, Named: name}
 	case *types.Array:
 		return Type{Class: Slice}
 	case *types.Map:
@@ -133,54 +129,40 @@ func structType(t *types.Struct, name string) Type {
 	return Type{Class: Struct, Named: name}
 }
 
-// IsObjectMeta reports whether t is the metadata struct of API objects, or points to it.
-func IsObjectMeta(t types.Type) bool { return isNamed(t, metaPath, "ObjectMeta") }
-
-// IsDuration reports whether t is time.Duration.
-func IsDuration(t types.Type) bool { return isNamed(t, "time", "Duration") }
-
-// IsPlainData reports whether a literal of the named struct type is API payload that no rule reads.
-func IsPlainData(named string) bool { return IsBuiltInKind(named) }
-
-// Role is what calls a function, as far as its signature tells.
-type Role uint8
-
-// The roles.
-const (
-	Helper     Role = iota
-	Reconciler      // called with a request or with the object
-	Peripheral      // start-up code, a runnable, a webhook, a command or a server: not retried by a queue
-)
-
-// RoleOf tells the role of a function from its shape. A function literal has no name.
-func (c *Classifier) RoleOf(name string, sig *types.Signature) Role {
-	params, results := sig.Params(), sig.Results()
-	method := sig.Recv() != nil
-	if params.Len() == 2 && results.Len() == 2 && c.Of(param(sig, 0)).Class == Context &&
-		c.Of(results.At(0).Type()).Class == Result && c.Of(results.At(1).Type()).Class == Error &&
-		(method && name == "Reconcile" || c.Of(param(sig, 1)).Class == Request) {
-		return Reconciler
-	}
-	switch {
-	case !method && (name == "main" || name == "init"),
-		method && name == "Start" && params.Len() == 1,
-		method && (name == "Default" || name == "ValidateCreate" || name == "ValidateUpdate" || name == "ValidateDelete"):
-		return Peripheral
-	}
-	for v := range params.Variables() {
-		switch nameOf(v.Type()) {
-		case RuntimePath + "/pkg/manager.Manager", RuntimePath + "/pkg/webhook/admission.Request",
-			"github.com/spf13/cobra.Command", "net/http.Request":
-			return Peripheral
+// ReceiverName is the name of the type that declares a method, or "".
+func ReceiverName(obj types.Object) string {
+	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil {
+		if named := namedOf(fn.Signature().Recv().Type()); named != nil {
+			return named.Obj().Name()
 		}
 	}
-	return Helper
+	return ""
 }
 
-// MayHoldReconciler reports whether code that has a value as the type could run it as a reconciler.
-func MayHoldReconciler(t types.Type) bool {
-	iface, ok := t.Underlying().(*types.Interface)
-	return !ok || iface.NumMethods() == 0 || methodOf(iface, "Reconcile") != nil
+func methodOf(t types.Type, name string) *types.Signature {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	if fn, ok := obj.(*types.Func); ok {
+		return fn.Signature()
+	}
+	return nil
+}
+
+func param(sig *types.Signature, i int) types.Type {
+	if i < 0 || i >= sig.Params().Len() {
+		return types.Typ[types.Invalid]
+	}
+	return sig.Params().At(i).Type()
+}
+
+// takes reports whether a parameter has the type "path.Name", or points to it.
+func takes(sig *types.Signature, named string) bool {
+	dot := strings.LastIndexByte(named, '.')
+	for v := range sig.Params().Variables() {
+		if isNamed(v.Type(), named[:dot], named[dot+1:]) {
+			return true
+		}
+	}
+	return false
 }
 
 func namedOf(t types.Type) *types.Named {

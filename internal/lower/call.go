@@ -5,14 +5,17 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-func callNode(results, args []ir.Node) ir.Node {
-	return ir.Node{Op: ir.Call, Kids: []ir.Node{{Op: ir.Seq, Kids: results}, {Op: ir.Seq, Kids: args}}}
+func callNode(results, args []ir.Node, callee ir.Node) ir.Node {
+	return operation(ir.Call, operation(ir.Seq, results...), operation(ir.Seq, args...), callee)
+}
+
+// unknownCall gives a call of code out of view, which may keep and change its arguments.
+func unknownCall(name string, args ...ir.Node) ir.Node {
+	return callNode(nil, args, ir.Node{Op: ir.FuncRef, Text: name})
 }
 
 func (f *funcLowerer) builtin(call *ast.CallExpr) string {
@@ -26,8 +29,8 @@ func (f *funcLowerer) builtin(call *ast.CallExpr) string {
 
 // call lowers a call and returns its results.
 func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
-	if f.Info.Types[call.Fun].IsType() {
-		return []ir.Node{f.expr(call.Args[0])}
+	if tv := f.Info.Types[call.Fun]; tv.IsType() {
+		return []ir.Node{f.conversion(f.expr(call.Args[0]), tv.Type)}
 	}
 	if name := f.builtin(call); name != "" {
 		return []ir.Node{f.builtinCall(name, call)}
@@ -38,31 +41,42 @@ func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
 		sig, _ = t.Underlying().(*types.Signature)
 	}
 	if sig == nil { // a C function, or a type parameter
+		f.emit(unknownCall("", f.exprs(call.Args)...))
 		return f.unknowns(results)
 	}
 
-	node, value, args := f.callee(call)
+	callee, args := f.callee(call)
 	args = append(args, f.arguments(call, sig)...)
-	node.Site = f.site(call)
-	if direct, ok := f.inPlace(node, args, results); ok {
-		return direct
+	syntax := f.syntax(call)
+	if flags&ir.Deferred == 0 || callee.Meaning == library.Log {
+		if direct, ok := f.inPlace(callee, args, results, syntax); ok {
+			return direct
+		}
 	}
 
 	slots := make([]ir.Node, len(results))
 	for i, t := range results {
 		slots[i] = f.temporary(t)
 	}
-	node.Op, node.Kids = ir.Call, slices.Concat(callNode(slots, args).Kids, value)
-	node.Flags |= flags
-	if node.Meaning == library.Remote {
-		node.Meaning, node.Flags = library.Unknown, node.Flags|ir.Outside
+	if callee.Meaning == library.Remote {
+		callee.Meaning, flags = library.Unknown, flags|ir.Outside
 	}
-	if node.Meaning == library.Unknown && len(slots) > 0 && slots[len(slots)-1].Class == library.Error &&
+	if callee.Meaning == library.Unknown && len(slots) > 0 && slots[len(slots)-1].Class == library.Error &&
 		slices.ContainsFunc(args, func(arg ir.Node) bool { return arg.Class == library.Context }) {
-		node.Flags |= ir.Outside
+		flags |= ir.Outside
 	}
+	node := callNode(slots, args, callee)
+	node.Flags, node.Syntax = flags, syntax
 	f.emit(node)
 	return slices.Clone(slots)
+}
+
+// conversion keeps the type of a function or a list that gets methods by it.
+func (f *funcLowerer) conversion(value ir.Node, to types.Type) ir.Node {
+	if kind := f.types.Of(to); kind.Named != "" && (kind.Class == library.Func || kind.Class == library.Slice) {
+		return f.typed(operation(ir.Convert, value), to)
+	}
+	return value
 }
 
 func (f *funcLowerer) resultTypes(call *ast.CallExpr) []types.Type {
@@ -85,47 +99,46 @@ func (f *funcLowerer) unknowns(results []types.Type) []ir.Node {
 	return nodes
 }
 
-// callee says what is called: target names it, or value computes it. The receiver, if any, is the first argument.
-func (f *funcLowerer) callee(call *ast.CallExpr) (target ir.Node, value, receiver []ir.Node) {
+// callee gives what is called, and the receiver if there is one.
+func (f *funcLowerer) callee(call *ast.CallExpr) (callee ir.Node, receiver []ir.Node) {
 	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
 		if selection := f.Info.Selections[selector]; selection != nil && selection.Kind() == types.MethodVal {
-			target, self := f.method(selector, selection)
-			return target, nil, []ir.Node{self}
+			method, self := f.method(selector, selection)
+			return method, []ir.Node{self}
 		}
 	}
-	obj := typeutil.Callee(f.Info, call)
-	if obj != nil {
-		target.Meaning = library.Lookup(obj)
-		if index, ok := library.ChangesOnly(obj); ok {
-			target.Flags, target.N = ir.OneTarget, int32(index) //nolint:gosec // An argument's index.
-			return target, nil, nil
-		}
-	}
-	if _, isFunc := obj.(*types.Func); isFunc || target.Meaning != library.Unknown {
-		target.Text = symbolID(obj)
-		return target, nil, nil
-	}
-	return ir.Node{}, []ir.Node{f.expr(call.Fun)}, nil
+	return f.expr(call.Fun), nil
 }
 
-func (f *funcLowerer) method(e *ast.SelectorExpr, selection *types.Selection) (target, receiver ir.Node) {
-	method := selection.Obj().(*types.Func)
+func (f *funcLowerer) method(e *ast.SelectorExpr, selection *types.Selection) (method, receiver ir.Node) {
 	path := selection.Index()
 	receiver, t := f.follow(f.expr(e.X), selection.Recv(), path[:len(path)-1])
-	target = ir.Node{Text: symbolID(method), Meaning: library.Lookup(method)}
-	if target.Meaning == library.Unknown {
-		onObject := f.types.Of(t).Class == library.Object || f.types.Of(selection.Recv()).Class == library.Object
-		if target.Meaning = library.Accessor(method, onObject); target.Meaning != library.Unknown {
-			target.Text = method.Name()
+	if f.takesAddress(e) {
+		receiver = addressOf(receiver, t)
+	}
+	return f.methodRef(selection.Obj().(*types.Func), t, selection.Recv()), receiver
+}
+
+// methodRef gives a FuncRef for a method of t, which may be embedded in outer.
+func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node {
+	ref := ir.Node{Op: ir.FuncRef, Class: library.Func, Text: symbolID(method), Meaning: library.Lookup(method)}
+	if ref.Meaning == library.Unknown {
+		onObject := f.types.Of(t).Class == library.Object || f.types.Of(outer).Class == library.Object
+		if ref.Meaning = library.Accessor(method, onObject); ref.Meaning != library.Unknown {
+			ref.Text = method.Name()
 		}
 	}
-	if target.Meaning == library.Unknown && !f.hasBody(method) {
-		target.Meaning, target.Named = f.types.ClientMethod(method, t)
+	if ref.Meaning == library.Unknown && !f.hasBody(method) {
+		ref.Meaning, ref.Type = f.types.ClientMethod(method, t)
 	}
-	if target.Meaning == library.Unknown && types.IsInterface(t) {
-		target.Flags, target.Named, target.Text = ir.Dynamic, method.Name(), f.implementation(t, method)
+	if ref.Meaning == library.Unknown && types.IsInterface(t) {
+		ref.Flags, ref.Text, ref.N = ir.Dynamic, method.Name(), count(f.fn.Targets)
+		f.fn.Targets = append(f.fn.Targets, f.targets(t, method))
+		if f.isFirstParty(method.Pkg()) {
+			ref.Flags |= ir.FirstParty
+		}
 	}
-	return target, receiver
+	return ref
 }
 
 // arguments gives one node for each parameter: variadic arguments become a slice.
@@ -140,7 +153,7 @@ func (f *funcLowerer) arguments(call *ast.CallExpr, sig *types.Signature) []ir.N
 		f.notePassed(arg, sig.Params().At(min(i, sig.Params().Len()-1)).Type())
 	}
 	if fixed := sig.Params().Len() - 1; sig.Variadic() && !call.Ellipsis.IsValid() && len(args) >= fixed {
-		rest := ir.Node{Op: ir.Literal, Class: library.Slice, Kids: slices.Clone(args[fixed:])}
+		rest := ir.Node{Op: ir.Literal, Class: library.Slice, Operands: slices.Clone(args[fixed:])}
 		args = append(args[:fixed], rest)
 	}
 	return args
@@ -155,46 +168,43 @@ func soleCall(args []ast.Expr) (*ast.CallExpr, bool) {
 }
 
 // inPlace lowers the calls that are plain expressions or stores to the walk.
-func (f *funcLowerer) inPlace(target ir.Node, args []ir.Node, results []types.Type) ([]ir.Node, bool) {
-	one := func(node ir.Node) ([]ir.Node, bool) { return []ir.Node{f.typed(node, results[0])}, true }
-	switch target.Meaning {
+func (f *funcLowerer) inPlace(callee ir.Node, args []ir.Node, results []types.Type, syntax int32) ([]ir.Node, bool) {
+	one := func(node ir.Node) ([]ir.Node, bool) {
+		if len(results) != 1 {
+			return nil, false
+		}
+		return []ir.Node{f.typed(node, results[0])}, true
+	}
+	store := func(target, value ir.Node, flags ir.Flag) ([]ir.Node, bool) {
+		f.emit(ir.Node{Op: ir.Assign, Flags: flags, Syntax: syntax, Operands: []ir.Node{target, value}})
+		return f.unknowns(results), true
+	}
+	switch callee.Meaning {
 	case library.Log:
 		return f.unknowns(results), true
 	case library.NoReturn:
 		f.emit(ir.Node{Op: ir.Stop})
 		return nil, true
 	case library.Pure:
-		if len(results) == 1 {
-			return one(ir.Node{Op: ir.Opaque, Text: target.Text, Kids: args})
-		}
+		return one(ir.Node{Op: ir.Opaque, Text: callee.Text, Operands: args})
 	case library.GetMeta:
-		if len(results) == 1 {
-			return one(ir.Node{Op: ir.Meta, Text: target.Text[len("Get"):], Kids: args})
-		}
+		return one(metadata(args[0], callee.Text[len("Get"):]))
 	case library.SetMeta:
-		field := ir.Node{Op: ir.Meta, Text: target.Text[len("Set"):], Kids: args[:1]}
-		f.emit(ir.Node{Op: ir.Assign, Site: target.Site, Kids: []ir.Node{field, args[1]}})
-		return f.unknowns(results), true
+		return store(metadata(args[0], callee.Text[len("Set"):]), args[1], 0)
 	case library.DeepCopy:
-		if len(results) == 1 {
-			return one(ir.Node{Op: ir.Copy, Site: target.Site, Kids: args})
-		}
+		return one(ir.Node{Op: ir.Copy, Syntax: syntax, Operands: args})
 	case library.DeepCopyInto:
-		f.emit(ir.Node{Op: ir.Assign, Flags: ir.Whole, Site: target.Site, Kids: []ir.Node{args[1], args[0]}})
-		return f.unknowns(results), true
+		return store(args[1], args[0], ir.Whole)
 	case library.OwnerOf:
-		return one(ir.Node{Op: ir.Opaque, Text: target.Text, Kids: []ir.Node{{Op: ir.Meta, Text: "OwnerReferences", Kids: args}}})
+		return one(ir.Node{Op: ir.Opaque, Text: callee.Text, Operands: []ir.Node{metadata(args[0], "OwnerReferences")}})
 	case library.Second:
 		return args[1:2], true
 	case library.IsDeleting:
-		timestamp := ir.Node{Op: ir.Meta, Text: "DeletionTimestamp", Kids: args}
-		return one(boolean(ir.Not, boolean(ir.Equal, timestamp, ir.Node{Op: ir.Zero})))
+		return one(boolean(ir.Not, boolean(ir.Equal, metadata(args[0], "DeletionTimestamp"), ir.Node{Op: ir.Zero})))
 	case library.IsZero:
-		zero := ir.Node{Op: ir.Zero}
-		if args[0].Class == library.Result {
-			zero = ir.Node{Op: ir.Literal, Class: library.Result}
+		if args[0].Class != library.Result {
+			return one(boolean(ir.Equal, args[0], ir.Node{Op: ir.Zero}))
 		}
-		return one(boolean(ir.Equal, args[0], zero))
 	default:
 	}
 	return nil, false
@@ -204,31 +214,45 @@ func (f *funcLowerer) builtinCall(name string, call *ast.CallExpr) ir.Node {
 	node := f.typed(ir.Node{Op: ir.Opaque}, f.Info.TypeOf(call))
 	switch name {
 	case "len":
-		node.Op, node.Kids = ir.Len, f.exprs(call.Args)
+		node.Op, node.Operands = ir.Len, f.exprs(call.Args)
 	case "append":
-		node.Op, node.Kids = ir.Append, f.exprs(call.Args)
+		node.Op, node.Operands = ir.Append, f.exprs(call.Args)
 		if call.Ellipsis.IsValid() {
 			node.Flags = ir.Spread
 		}
 	case "new":
+		t := f.Info.TypeOf(call.Args[0])
 		if !f.Info.Types[call.Args[0]].IsType() {
-			f.expr(call.Args[0])
-		} else if t := f.Info.TypeOf(call.Args[0]); f.isAggregate(t) {
-			return f.zero(t, call)
+			return addressOf(f.hold(f.expr(call.Args[0])), t)
+		}
+		if zero := f.zero(t, call); zero.Op != ir.Opaque {
+			return addressOf(zero, t)
 		}
 	case "make":
-		if node.Class == library.Map || node.Class == library.Slice && f.expr(call.Args[1]).Text == "0" {
-			node.Op, node.Site = ir.Literal, f.site(call)
+		if node.Class == library.Map || node.Class == library.Channel || node.Class == library.Slice && f.expr(call.Args[1]).Text == "0" {
+			node.Op, node.Syntax = ir.Literal, f.syntax(call)
 		}
 	case "delete":
-		entry := ir.Node{Op: ir.Index, Kids: f.exprs(call.Args)}
-		f.assign(entry, ir.Node{Op: ir.Opaque})
+		f.emit(operation(ir.Delete, f.exprs(call.Args)...))
+	case "clear":
+		f.emit(unknownCall(name, f.expr(call.Args[0])))
+	case "copy":
+		f.copyElements(call.Args[0], f.expr(call.Args[1]))
 	case "panic":
 		f.emit(ir.Node{Op: ir.Stop})
 	case "recover":
 		node.Op = ir.Zero // the walk follows no panic
 	case "min", "max":
-		node.Text, node.Kids = name, f.exprs(call.Args)
+		node.Text, node.Operands = name, f.exprs(call.Args)
 	}
 	return node
+}
+
+// copyElements lowers copy(to, from). A variable is taken to be as long as what is copied into it.
+func (f *funcLowerer) copyElements(to ast.Expr, from ir.Node) {
+	target := f.expr(to)
+	f.emit(unknownCall("copy", target))
+	if f.variable(to) != nil {
+		f.assign(target, ir.Node{Op: ir.Append, Class: library.Slice, Flags: ir.Spread, Operands: []ir.Node{{Op: ir.Zero}, from}}, 0)
+	}
 }

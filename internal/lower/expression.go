@@ -5,8 +5,6 @@ import (
 	goconstant "go/constant"
 	"go/token"
 	"go/types"
-	"reflect"
-	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -18,7 +16,7 @@ func constant(text string, class library.Class) ir.Node {
 }
 
 func boolean(op ir.Op, operands ...ir.Node) ir.Node {
-	return ir.Node{Op: op, Class: library.Bool, Kids: operands}
+	return ir.Node{Op: op, Class: library.Bool, Operands: operands}
 }
 
 // condition lowers a bool expression to a tree of tests that short-circuits.
@@ -41,9 +39,8 @@ func (f *funcLowerer) condition(e ast.Expr) ir.Node {
 
 func (f *funcLowerer) test(syntax ast.Node, lower func() ir.Node) ir.Node {
 	var value ir.Node
-	calls := f.collect(func() { value = lower() })
-	f.touch(&value, f.clock)
-	return ir.Node{Op: ir.Test, Site: f.site(syntax), End: f.tick(), Kids: []ir.Node{calls, value}}
+	setup := f.collect(func() { value = lower() })
+	return ir.Node{Op: ir.Test, Syntax: f.syntax(syntax), Operands: []ir.Node{setup, value}}
 }
 
 func (f *funcLowerer) exprs(list []ast.Expr) []ir.Node {
@@ -62,15 +59,7 @@ func (f *funcLowerer) expr(e ast.Expr) ir.Node {
 		tv.Type = tuple.At(0).Type() // the comma-ok forms
 	}
 	if tv.Value != nil {
-		text := tv.Value.ExactString()
-		if tv.Value.Kind() == goconstant.String {
-			text = goconstant.StringVal(tv.Value)
-		}
-		node := f.typed(ir.Node{Op: ir.Const, Text: text}, tv.Type)
-		if patchbody.Mentions(text) {
-			node.Site = f.site(e)
-		}
-		return node
+		return f.constant(e, tv)
 	}
 	switch e := e.(type) {
 	case *ast.Ident:
@@ -88,10 +77,10 @@ func (f *funcLowerer) expr(e ast.Expr) ir.Node {
 	case *ast.TypeAssertExpr:
 		return f.narrow(f.expr(e.X), tv.Type)
 	case *ast.StarExpr:
-		if f.isAggregate(tv.Type) {
+		if isStruct(tv.Type) {
 			return f.expr(e.X)
 		}
-		return f.typed(ir.Node{Op: ir.Deref, Kids: []ir.Node{f.expr(e.X)}}, tv.Type)
+		return f.typed(operation(ir.Deref, f.expr(e.X)), tv.Type)
 	case *ast.UnaryExpr:
 		return f.unary(e, tv.Type)
 	case *ast.BinaryExpr:
@@ -100,7 +89,7 @@ func (f *funcLowerer) expr(e ast.Expr) ir.Node {
 		if f.Info.Types[e.Index].IsType() {
 			return f.expr(e.X)
 		}
-		return f.typed(ir.Node{Op: ir.Index, Kids: []ir.Node{f.expr(e.X), f.expr(e.Index)}}, tv.Type)
+		return f.typed(operation(ir.Index, f.expr(e.X), f.expr(e.Index)), tv.Type)
 	case *ast.IndexListExpr:
 		return f.expr(e.X)
 	case *ast.SliceExpr:
@@ -109,9 +98,20 @@ func (f *funcLowerer) expr(e ast.Expr) ir.Node {
 	return f.typed(ir.Node{Op: ir.Opaque}, tv.Type)
 }
 
+func (f *funcLowerer) constant(e ast.Expr, tv types.TypeAndValue) ir.Node {
+	if tv.Value.Kind() != goconstant.String {
+		return f.typed(ir.Node{Op: ir.Const, Text: tv.Value.ExactString()}, tv.Type)
+	}
+	node := f.typed(ir.Node{Op: ir.Const, Text: goconstant.StringVal(tv.Value)}, tv.Type)
+	if patchbody.Mentions(node.Text) && patchbody.Resembles(node.Text) {
+		node.Syntax = f.syntax(e)
+	}
+	return node
+}
+
 // narrow gives an operand the more precise type that an assertion finds.
 func (f *funcLowerer) narrow(operand ir.Node, t types.Type) ir.Node {
-	if operand.Op == ir.Local || operand.Op == ir.Field || operand.Op == ir.Cell {
+	if operand.Op == ir.Local || operand.Op == ir.Field || operand.Op == ir.Deref {
 		return f.typed(operand, t)
 	}
 	return operand
@@ -127,6 +127,9 @@ func (f *funcLowerer) object(obj types.Object) ir.Node {
 		if !isGlobal(obj) {
 			return f.local(obj)
 		}
+		if meaning := library.Lookup(obj); meaning != library.Unknown && f.types.Of(obj.Type()).Class == library.Func {
+			return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: symbolID(obj), Meaning: meaning}
+		}
 		return f.typed(ir.Node{Op: ir.Global, Text: symbolID(obj)}, obj.Type())
 	}
 	return ir.Node{Op: ir.Opaque}
@@ -141,11 +144,11 @@ func (f *funcLowerer) selector(e *ast.SelectorExpr) ir.Node {
 		node, _ := f.follow(f.expr(e.X), selection.Recv(), selection.Index())
 		return node
 	case selection.Kind() == types.MethodVal:
-		target, receiver := f.method(e, selection)
-		target.Op, target.Class, target.Kids = ir.FuncRef, library.Func, []ir.Node{receiver}
-		return target
+		method, receiver := f.method(e, selection)
+		method.Operands = []ir.Node{receiver}
+		return method
 	}
-	return f.object(selection.Obj())
+	return f.methodRef(selection.Obj().(*types.Func), selection.Recv(), selection.Recv())
 }
 
 // follow selects a path of fields. An object and its metadata are one thing.
@@ -156,13 +159,12 @@ func (f *funcLowerer) follow(node ir.Node, t types.Type, path []int) (ir.Node, t
 			return ir.Node{Op: ir.Opaque}, t
 		}
 		field := fields.Field(index)
-		switch {
-		case library.IsObjectMeta(t):
-			node = f.typed(ir.Node{Op: ir.Meta, Text: field.Name(), Kids: []ir.Node{node}}, field.Type())
-		case !field.Embedded() || !library.IsObjectMeta(field.Type()):
-			node = f.typed(ir.Node{Op: ir.Field, Text: field.Name(), Kids: []ir.Node{node}}, field.Type())
-			if len(f.Immutable) > 0 && f.Immutable[symbolID(field)] {
-				node.Flags = ir.Immutable
+		if !field.Embedded() || !library.IsObjectMeta(field.Type()) || f.types.Of(t).Class != library.Object {
+			node = f.fieldOf(node, field)
+			if library.IsObjectMeta(t) {
+				node.Flags |= ir.Metadata
+			} else if len(f.Immutable) > 0 && f.Immutable[f.types.Of(t).Named+"."+field.Name()] {
+				node.Flags |= ir.Immutable
 			}
 		}
 		t = field.Type()
@@ -170,12 +172,8 @@ func (f *funcLowerer) follow(node ir.Node, t types.Type, path []int) (ir.Node, t
 	return node, t
 }
 
-func structOf(t types.Type) *types.Struct {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	fields, _ := t.Underlying().(*types.Struct)
-	return fields
+func metadata(object ir.Node, name string) ir.Node {
+	return ir.Node{Op: ir.Field, Flags: ir.Metadata, Text: name, Operands: []ir.Node{object}}
 }
 
 func (f *funcLowerer) unary(e *ast.UnaryExpr, t types.Type) ir.Node {
@@ -183,29 +181,41 @@ func (f *funcLowerer) unary(e *ast.UnaryExpr, t types.Type) ir.Node {
 	switch e.Op {
 	case token.NOT:
 		return boolean(ir.Not, operand)
+	case token.ARROW:
+		return f.typed(operation(ir.Receive, operand), t)
 	case token.AND:
-		if operand.Op == ir.Cell && !f.isAggregate(f.Info.TypeOf(e.X)) || operand.Op == ir.Meta {
-			return ir.Node{Op: ir.Address, Kids: []ir.Node{operand}}
-		}
-		return operand
+		return addressOf(operand, f.Info.TypeOf(e.X))
 	default:
-		return f.typed(ir.Node{Op: ir.Opaque}, t)
+		return f.typed(operation(ir.Opaque, operand), t)
 	}
+}
+
+func addressOf(operand ir.Node, t types.Type) ir.Node {
+	switch {
+	case isStruct(t):
+		return operand
+	case operand.Op == ir.Deref:
+		return *operand.X()
+	case operand.Op == ir.Field:
+		return operation(ir.Address, operand)
+	case operand.Op == ir.Index:
+		return operation(ir.Reslice, *operand.X(), *operand.Y(), ir.Node{Op: ir.Zero}) // it points into the same array
+	}
+	return operation(ir.Box, operand)
 }
 
 func (f *funcLowerer) binary(e *ast.BinaryExpr, t types.Type) ir.Node {
 	if e.Op == token.LAND || e.Op == token.LOR {
-		result := f.temporary(t)
-		set := func(text string) func() { return func() { f.assign(result, constant(text, library.Bool)) } }
-		f.branch(f.condition(e), set("true"), set("false"))
+		result := f.hold(constant("false", library.Bool))
+		f.branch(f.condition(e), func() { f.assign(result, constant("true", library.Bool), 0) }, func() {})
 		return result
 	}
 	x, y := f.expr(e.X), f.expr(e.Y)
 	switch e.Op {
 	case token.EQL:
-		return boolean(ir.Equal, x, y)
+		return f.equal(x, y, f.Info.TypeOf(e.X))
 	case token.NEQ:
-		return boolean(ir.Not, boolean(ir.Equal, x, y))
+		return boolean(ir.Not, f.equal(x, y, f.Info.TypeOf(e.X)))
 	case token.LSS:
 		return boolean(ir.Less, x, y)
 	case token.GTR:
@@ -215,104 +225,30 @@ func (f *funcLowerer) binary(e *ast.BinaryExpr, t types.Type) ir.Node {
 	case token.GEQ:
 		return boolean(ir.Not, boolean(ir.Less, x, y))
 	case token.ADD:
-		return f.typed(ir.Node{Op: ir.Concat, Kids: []ir.Node{x, y}}, t)
+		return f.typed(operation(ir.Concat, x, y), t)
 	default:
-		return f.typed(ir.Node{Op: ir.Opaque, Text: e.Op.String(), Kids: []ir.Node{x, y}}, t)
+		return f.typed(ir.Node{Op: ir.Opaque, Text: e.Op.String(), Operands: []ir.Node{x, y}}, t)
 	}
+}
+
+func (f *funcLowerer) equal(x, y ir.Node, t types.Type) ir.Node {
+	if x.Class == y.Class && f.isSmallStruct(t) {
+		return f.structsEqual(x, y, t)
+	}
+	return boolean(ir.Equal, x, y)
 }
 
 func (f *funcLowerer) reslice(e *ast.SliceExpr, t types.Type) ir.Node {
-	operand := f.expr(e.X)
+	node := f.typed(operation(ir.Reslice, f.expr(e.X)), t)
 	if e.Low == nil && e.High == nil {
-		return operand
+		return *node.X()
 	}
-	node := f.typed(ir.Node{Op: ir.Reslice, Kids: []ir.Node{operand}}, t)
-	if e.High != nil {
-		if high := f.expr(e.High); high.Op == ir.Const && high.Text == "0" {
-			node.Flags = ir.Emptied
-		}
-	}
-	return node
-}
-
-// zero gives the value of a variable declared at syntax without one.
-func (f *funcLowerer) zero(t types.Type, syntax ast.Node) ir.Node {
-	node := f.typed(ir.Node{Op: ir.Zero}, t)
-	if _, generic := types.Unalias(t).(*types.TypeParam); generic {
-		node.Op = ir.Opaque
-	} else if _, isStruct := t.Underlying().(*types.Struct); isStruct {
-		node.Op, node.Site = ir.Literal, f.site(syntax)
-	}
-	return node
-}
-
-func (f *funcLowerer) literal(e *ast.CompositeLit) ir.Node {
-	t := f.Info.TypeOf(e)
-	node := f.typed(ir.Node{Op: ir.Literal, Site: f.site(e)}, t)
-	fields := structOf(t)
-	if fields != nil {
-		f.structEntries(&node, e, fields)
-		return node
-	}
-	for _, element := range e.Elts {
-		pair, keyed := element.(*ast.KeyValueExpr)
-		if !keyed {
-			node.Kids = append(node.Kids, f.expr(element))
-			continue
-		}
-		key, value := f.expr(pair.Key), f.expr(pair.Value)
-		if node.Class == library.Map {
-			if key.Op != ir.Const {
-				key.Text = ""
-			}
-			value = ir.Node{Op: ir.Entry, Text: key.Text, Named: key.Text, Kids: []ir.Node{value}}
-		}
-		node.Kids = append(node.Kids, value)
-	}
-	return node
-}
-
-func (f *funcLowerer) structEntries(node *ir.Node, e *ast.CompositeLit, fields *types.Struct) {
-	values := map[string]ir.Node{}
-	for i, element := range e.Elts {
-		if pair, keyed := element.(*ast.KeyValueExpr); keyed {
-			values[pair.Key.(*ast.Ident).Name] = f.expr(pair.Value)
+	for _, bound := range []ast.Expr{e.Low, e.High} {
+		if bound == nil {
+			node.Operands = append(node.Operands, ir.Node{Op: ir.Zero})
 		} else {
-			values[fields.Field(i).Name()] = f.expr(element)
+			node.Operands = append(node.Operands, f.expr(bound))
 		}
 	}
-	if node.Class == library.Struct && library.IsPlainData(node.Named) {
-		*node = ir.Node{Op: ir.Opaque, Class: node.Class}
-		return
-	}
-	for i := range fields.NumFields() {
-		field := fields.Field(i)
-		entry := jsonEntry(field, fields.Tag(i))
-		value, set := values[field.Name()]
-		switch {
-		case !set && (entry.Named != "finalizers" || entry.Has(ir.OmitEmpty)):
-			continue
-		case !set:
-			value = f.zero(field.Type(), e) // marshals as null
-		case node.Class == library.Object && field.Embedded() && value.Op == ir.Literal && value.Class == library.Object:
-			node.Kids = append(node.Kids, value.Kids...)
-			continue
-		}
-		f.notePassed(value, field.Type())
-		entry.Kids = []ir.Node{value}
-		node.Kids = append(node.Kids, entry)
-	}
-}
-
-func jsonEntry(field *types.Var, tag string) ir.Node {
-	entry := ir.Node{Op: ir.Entry, Text: field.Name()}
-	name, options, _ := strings.Cut(reflect.StructTag(tag).Get("json"), ",")
-	entry.Named = name
-	if name == "" {
-		entry.Named = field.Name()
-	}
-	if strings.Contains(options, "omitempty") {
-		entry.Flags = ir.OmitEmpty
-	}
-	return entry
+	return node
 }

@@ -5,8 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
-	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -16,14 +14,14 @@ import (
 type Input struct {
 	Package *types.Package
 	Info    *types.Info
-	// Files leaves out tests, mocks and generated code.
-	Files []*ast.File
-	// Program holds the imports' functions. Package adds this package's own.
+	// Files leaves out tests and generated code, and also Support: the files that import a test library.
+	Files, Support []*ast.File
+	// Program holds the imports' code. Package adds this package's own.
 	Program ir.Program
-	// Implementations maps an imported interface's method to the methods that
-	// implement it in the interface's own package.
-	Implementations map[string][]string
-	// Immutable holds the imports' API fields that a validation rule keeps from changing, as "path.Name".
+	// Implementations maps an imported interface's method to its implementations in the interface's own
+	// package. It also has the path of each first-party import as a key.
+	Implementations map[string][]ir.Target
+	// Immutable holds the API fields that a validation rule keeps from changing, as "path.Type.Field".
 	Immutable map[string]bool
 }
 
@@ -31,131 +29,60 @@ type Input struct {
 type Output struct {
 	// Funcs is in source order.
 	Funcs []*ir.Func
-	// Sites maps a site to its syntax.
-	Sites []ast.Node
+	Types []*ir.Type
+	// Syntax is the table that the nodes' Syntax fields index.
+	Syntax []ast.Node
 	// Implementations is as in [Input], for the interfaces declared here.
-	Implementations map[string][]string
-	// Immutable is as in [Input], for the fields declared here.
-	Immutable []string
-	// Passed holds the struct types of which a value is an argument or is put in a literal.
+	Implementations map[string][]ir.Target
+	// Passed holds the struct types of which a value is an argument, or is put in a literal or a field.
 	Passed map[string]bool
 }
 
 type packageLowerer struct {
 	Input
-	out      Output
-	types    *library.Classifier
-	declared map[*types.Func]bool
-	// cells are the locals that a closure shares or whose address is taken.
-	cells map[*types.Var]bool
-	// changing are the package variables that do not keep their first value.
-	changing   map[*types.Var]bool
+	out   Output
+	types *library.Classifier
+	// declared holds the functions that have a body here, and says whether that is outside the Support files.
+	declared   map[*types.Func]bool
+	uses       map[*types.Var]usage
 	candidates []*types.Named
-	resolved   map[interfaceMethod]string
+	resolved   map[interfaceMethod][]ir.Target
+	// inSupport is true while a Support file is lowered.
+	inSupport bool
 }
 
 // Package summarises every function of the package.
 func Package(in Input) Output {
 	p := &packageLowerer{
 		Input:    in,
-		out:      Output{Sites: []ast.Node{nil}, Passed: map[string]bool{}},
+		out:      Output{Syntax: []ast.Node{nil}, Passed: map[string]bool{}},
 		types:    library.NewClassifier(),
 		declared: map[*types.Func]bool{},
-		cells:    map[*types.Var]bool{},
-		changing: map[*types.Var]bool{},
-		resolved: map[interfaceMethod]string{},
+		uses:     map[*types.Var]usage{},
+		resolved: map[interfaceMethod][]ir.Target{},
 	}
-	for _, file := range in.Files {
-		p.survey(file, nil)
-	}
-	p.indexInterfaces()
-	for _, file := range in.Files {
+	p.eachFile(func(file *ast.File) { p.survey(file, nil) })
+	p.indexTypes()
+	p.eachFile(func(file *ast.File) {
 		for _, decl := range file.Decls {
 			p.declaration(decl)
 		}
-	}
+	})
 	for _, fn := range p.out.Funcs {
-		in.Program[fn.ID] = fn
+		in.Program.Funcs[fn.ID] = fn
 	}
-	settle(p.out.Funcs, in.Program)
+	summarise(p.out.Funcs, in.Program)
 	return p.out
 }
 
-// survey notes what must be known before any body is lowered.
-func (p *packageLowerer) survey(root ast.Node, within *ast.FuncLit) {
-	ast.Inspect(root, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.FuncDecl:
-			if fn, ok := p.Info.Defs[node.Name].(*types.Func); ok && node.Body != nil {
-				p.declared[fn] = true
-			}
-		case *ast.Field:
-			p.noteImmutable(node)
-		case *ast.FuncLit:
-			p.survey(node.Body, node)
-			return false
-		case *ast.Ident:
-			if within != nil {
-				if v := p.variable(node); v != nil && (v.Pos() < within.Pos() || v.Pos() >= within.End()) {
-					p.cells[v] = true
-				}
-			}
-		case *ast.AssignStmt:
-			for _, target := range node.Lhs {
-				p.noteChange(target)
-			}
-		case *ast.UnaryExpr:
-			if node.Op == token.AND {
-				p.noteChange(node.X)
-				if v := p.variable(node.X); v != nil && !p.isAggregate(v.Type()) {
-					p.cells[v] = true
-				}
-			}
-		}
-		return true
-	})
-}
-
-// noteImmutable reads the kubebuilder marker by which a field keeps its first value.
-func (p *packageLowerer) noteImmutable(field *ast.Field) {
-	isMarker := func(c *ast.Comment) bool {
-		return strings.Contains(c.Text, "XValidation") && strings.Contains(strings.ReplaceAll(c.Text, " ", ""), `rule="self==oldSelf"`)
-	}
-	if field.Doc != nil && len(field.Names) == 1 && slices.ContainsFunc(field.Doc.List, isMarker) {
-		id := p.Package.Path() + "." + field.Names[0].Name
-		p.Immutable[id], p.out.Immutable = true, append(p.out.Immutable, id)
-	}
-}
-
-func (p *packageLowerer) noteChange(target ast.Expr) {
-	for {
-		selector, ok := target.(*ast.SelectorExpr)
-		if !ok {
-			break
-		}
-		target = selector.X
-	}
-	if v := p.variable(target); v != nil && isGlobal(v) {
-		p.changing[v] = true
-	}
-}
-
-func (p *packageLowerer) variable(e ast.Expr) *types.Var {
-	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
-		if v, ok := p.Info.Uses[id].(*types.Var); ok && !v.IsField() {
-			return v
+func (p *packageLowerer) eachFile(visit func(*ast.File)) {
+	for i, files := range [][]*ast.File{p.Files, p.Support} {
+		p.inSupport = i > 0
+		for _, file := range files {
+			visit(file)
 		}
 	}
-	return nil
 }
-
-// isAggregate reports whether a value of the type and a pointer to it are one thing to the walk.
-func (p *packageLowerer) isAggregate(t types.Type) bool {
-	_, isStruct := t.Underlying().(*types.Struct)
-	return isStruct && p.types.Of(t).Class != library.Result
-}
-
-func isGlobal(v *types.Var) bool { return v.Pkg() != nil && v.Parent() == v.Pkg().Scope() }
 
 func (p *packageLowerer) declaration(decl ast.Decl) {
 	switch decl := decl.(type) {
@@ -175,19 +102,27 @@ func (p *packageLowerer) declaration(decl ast.Decl) {
 }
 
 // initialiser summarises a package variable as a function that returns its value.
+// One whose value may change gets an ID that nothing refers to.
 func (p *packageLowerer) initialiser(name *ast.Ident, value ast.Expr) {
 	v, ok := p.Info.Defs[name].(*types.Var)
-	if !ok || p.changing[v] || name.Name == "_" || p.types.Of(v.Type()).Class == library.Bool {
+	if !ok || p.types.Of(v.Type()).Class == library.Bool {
 		return
+	}
+	id := symbolID(v)
+	if p.uses[v]&(reassigned|addressed|modified) != 0 {
+		id += "#first"
 	}
 	result := types.NewTuple(types.NewParam(token.NoPos, nil, "", v.Type()))
 	body := &ast.BlockStmt{List: []ast.Stmt{&ast.ReturnStmt{Return: value.Pos(), Results: []ast.Expr{value}}}}
-	p.newFunc(nil, symbolID(v), value).lower("", types.NewSignatureType(nil, nil, nil, nil, result, false), body)
+	f := p.newFunc(nil, id, value)
+	f.fn.Traits |= ir.Initialiser
+	f.lower("", types.NewSignatureType(nil, nil, nil, nil, result, false), body)
 }
 
-func (p *packageLowerer) site(node ast.Node) int32 {
-	p.out.Sites = append(p.out.Sites, node)
-	return count(p.out.Sites) - 1
+// syntax adds a node to the syntax table, and gives its index.
+func (p *packageLowerer) syntax(node ast.Node) int32 {
+	p.out.Syntax = append(p.out.Syntax, node)
+	return count(p.out.Syntax) - 1
 }
 
 // count is len for the tables of a summary, which no source file can overflow.
@@ -195,8 +130,8 @@ func count[T any](list []T) int32 { return int32(len(list)) } //nolint:gosec // 
 
 // notePassed records a struct that is given to something of the type, unless that is an interface for another purpose.
 func (p *packageLowerer) notePassed(value ir.Node, as types.Type) {
-	if value.Class == library.Struct && library.MayHoldReconciler(as) {
-		p.out.Passed[value.Named] = true
+	if value.Class == library.Struct && !p.inSupport && library.MayHoldReconciler(as) {
+		p.out.Passed[value.Type] = true
 	}
 }
 
@@ -211,75 +146,25 @@ func symbolID(obj types.Object) string {
 }
 
 func (p *packageLowerer) hasBody(fn *types.Func) bool {
-	return p.declared[fn.Origin()] || fn.Pkg() != p.Package && p.Program[symbolID(fn)] != nil
+	if fn.Pkg() == p.Package {
+		_, ok := p.declared[fn.Origin()]
+		return ok
+	}
+	return p.isFirstParty(fn.Pkg()) && p.Program.Funcs[symbolID(fn)] != nil
 }
 
-type interfaceMethod struct {
-	iface *types.Named
-	name  string
+// inProduction reports whether the function has a body in view, and not just for tests.
+func (p *packageLowerer) inProduction(fn *types.Func) bool {
+	if fn.Pkg() == p.Package {
+		return p.declared[fn.Origin()]
+	}
+	return p.hasBody(fn) && !p.Program.Funcs[symbolID(fn)].Is(ir.Support)
 }
 
-// indexInterfaces lists the types that could stand behind an interface here,
-// and records what implements this package's own interfaces.
-func (p *packageLowerer) indexInterfaces() {
-	var interfaces []*types.Named
-	for _, pkg := range append([]*types.Package{p.Package}, p.Package.Imports()...) {
-		if _, firstParty := p.Implementations[pkg.Path()]; pkg != p.Package && !firstParty {
-			continue
-		}
-		for _, name := range pkg.Scope().Names() {
-			obj := pkg.Scope().Lookup(name)
-			named, ok := obj.Type().(*types.Named)
-			switch {
-			case !ok || named.Obj() != obj || named.TypeParams().Len() > 0:
-			case types.IsInterface(named):
-				if pkg == p.Package {
-					interfaces = append(interfaces, named)
-				}
-			case (pkg == p.Package || obj.Exported()) && slices.ContainsFunc(slices.Collect(named.Methods()), p.hasBody):
-				p.candidates = append(p.candidates, named)
-			}
-		}
+func (p *packageLowerer) isFirstParty(pkg *types.Package) bool {
+	if pkg == nil {
+		return false
 	}
-	// The package's own path marks it as first-party to its importers.
-	p.out.Implementations = map[string][]string{p.Package.Path(): nil}
-	for _, iface := range interfaces {
-		for method := range iface.Underlying().(*types.Interface).Methods() {
-			p.out.Implementations[symbolID(iface.Obj())+"."+method.Name()] = p.implementers(iface, method)
-		}
-	}
-}
-
-func (p *packageLowerer) implementers(iface *types.Named, method *types.Func) []string {
-	var ids []string
-	for _, candidate := range p.candidates {
-		pointer := types.NewPointer(candidate)
-		found, _, _ := types.LookupFieldOrMethod(pointer, false, method.Pkg(), method.Name())
-		if found != nil && types.Implements(pointer, iface.Underlying().(*types.Interface)) {
-			ids = append(ids, symbolID(candidate.Obj())+"."+method.Name())
-		}
-	}
-	return ids
-}
-
-// implementation gives the only method in view behind a first-party interface's method, or "".
-func (p *packageLowerer) implementation(receiver types.Type, method *types.Func) string {
-	iface, ok := types.Unalias(receiver).(*types.Named)
-	if !ok {
-		return ""
-	}
-	key := interfaceMethod{iface, method.Name()}
-	if id, ok := p.resolved[key]; ok {
-		return id
-	}
-	id := ""
-	ids, firstParty := p.Implementations[symbolID(iface.Obj())+"."+method.Name()]
-	if firstParty || iface.Obj().Pkg() == p.Package {
-		ids = slices.Compact(slices.Sorted(slices.Values(slices.Concat(ids, p.implementers(iface, method)))))
-		if len(ids) == 1 {
-			id = ids[0]
-		}
-	}
-	p.resolved[key] = id
-	return id
+	_, imported := p.Implementations[pkg.Path()]
+	return imported || pkg == p.Package
 }

@@ -6,40 +6,50 @@ import (
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 )
 
-// Bodies that nothing makes relevant are kept up to these sizes: predicates,
-// getters and wrappers, and somewhat longer helpers that run a callback.
+// Bodies that nothing makes relevant are kept up to these sizes: predicates, getters and
+// wrappers, and somewhat longer helpers that run a callback or handle an error.
 const (
-	smallSize    = 160
-	callbackSize = 600
+	smallSize  = 240
+	helperSize = 900
 )
 
-// settle works out each function's traits, and drops the bodies that no walk will enter.
-func settle(funcs []*ir.Func, program ir.Program) {
+// summarise works out each function's traits, sites and effects, and drops the bodies that no walk will enter.
+func summarise(funcs []*ir.Func, program ir.Program) {
 	users := map[*ir.Func][]*ir.Func{}
 	for _, fn := range funcs {
 		measure(fn, program)
-		if outer, _, isClosure := strings.Cut(fn.ID, "$"); isClosure {
-			fn.Traits |= program[outer].Traits & ir.PullsQueue
+		if outer, _, isInner := strings.Cut(fn.ID, "$"); isInner {
+			fn.Traits |= program.Funcs[outer].Traits & ir.PullsQueue
 		}
-	}
-	for _, fn := range funcs {
 		for _, id := range fn.Uses {
-			if used := program[id]; used.Package == fn.Package {
-				users[used] = append(users[used], fn)
-			} else {
-				fn.Traits |= inherited(used)
-			}
+			users[program.Funcs[id]] = append(users[program.Funcs[id]], fn)
 		}
 	}
-	for pending := slices.Clone(funcs); len(pending) > 0; {
-		used := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		for _, user := range users[used] {
-			if traits := user.Traits | inherited(used); traits != user.Traits {
-				user.Traits = traits
-				pending = append(pending, user)
+	// Callees come first where they can, so that most functions are looked at once.
+	pending, queued := calleesFirst(funcs, program)
+	for _, fn := range pending {
+		weight := fn.Size
+		for _, id := range fn.Uses {
+			weight = min(weight+program.Funcs[id].Weight, ir.MaxSize)
+		}
+		fn.Weight = weight
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		fn := pending[0]
+		queued[fn] = false
+		traits, changes, aliases := fn.Traits, fn.Changes, fn.Aliases
+		for _, id := range fn.Uses {
+			fn.Traits |= program.Funcs[id].Traits & ir.Inherited
+		}
+		if findEffects(fn, program); traits == fn.Traits && changes == fn.Changes && aliases == fn.Aliases {
+			continue
+		}
+		for _, user := range users[fn] {
+			if !queued[user] {
+				queued[user], pending = true, append(pending, user)
 			}
 		}
 	}
@@ -47,77 +57,128 @@ func settle(funcs []*ir.Func, program ir.Program) {
 		if fn.Size > ir.MaxSize {
 			fn.Traits |= ir.TooLarge
 		}
-		keep := fn.Is(ir.Relevant|ir.SetsCaptured) || fn.Size <= smallSize || fn.Is(ir.CallsBack) && fn.Size <= callbackSize
-		if !keep || fn.Is(ir.TooLarge) {
-			fn.Body, fn.Defers, fn.LastUse, fn.Uses = nil, nil, nil, nil
+		if !isWorthKeeping(fn) {
+			fn.Body, fn.Targets, fn.Uses, fn.Builds = nil, nil, nil, nil
 		}
 	}
 }
 
-func inherited(used *ir.Func) ir.Trait { return used.Traits & ir.Inherited }
+func calleesFirst(funcs []*ir.Func, program ir.Program) (order []*ir.Func, seen map[*ir.Func]bool) {
+	seen = map[*ir.Func]bool{}
+	var visit func(fn *ir.Func)
+	visit = func(fn *ir.Func) {
+		if !seen[fn] && fn.Package == funcs[0].Package {
+			seen[fn] = true
+			for _, id := range fn.Uses {
+				visit(program.Funcs[id])
+			}
+			order = append(order, fn)
+		}
+	}
+	for _, fn := range funcs {
+		visit(fn)
+	}
+	return order, seen
+}
 
+func isWorthKeeping(fn *ir.Func) bool {
+	takesError := slices.ContainsFunc(fn.Params, func(param ir.Node) bool { return param.Class == library.Error })
+	return !fn.Is(ir.TooLarge) &&
+		(fn.Is(ir.Relevant) || fn.IsLiteral() || fn.Size <= smallSize || (fn.Is(ir.CallsBack) || takesError) && fn.Size <= helperSize)
+}
+
+// measure finds what the function's own body shows.
 func measure(fn *ir.Func, program ir.Program) {
 	if fn.Returns(library.Result) >= 0 {
 		fn.Traits |= ir.Requeues
 	}
-	var visit func(nodes []ir.Node)
-	visit = func(nodes []ir.Node) {
-		for i := range nodes {
-			node := &nodes[i]
-			fn.Size++
-			known := false
-			if node.Op == ir.Call || node.Op == ir.FuncRef || node.Op == ir.Closure || node.Op == ir.Global {
-				if known = node.Meaning == library.Unknown && program[node.Text] != nil; known {
-					fn.Uses = append(fn.Uses, node.Text)
-				}
-			}
-			if fn.Traits |= ownTraits(node, known); node.Named == library.NodeKind || node.Meaning == library.SetKind {
-				fn.Traits |= ir.Nodes
-			}
-			visit(node.Kids)
+	if fn.IsEntry() {
+		fn.Sites = append(fn.Sites, ir.Site{Syntax: fn.Syntax, Kind: ir.EntrySite})
+	}
+	use := func(id string) {
+		if program.Funcs[id] != nil {
+			fn.Uses = append(fn.Uses, id)
 		}
 	}
-	visit(fn.Body)
-	visit(fn.Defers)
+	isStore := fn.Is(ir.Initialiser) && len(fn.Results) == 0 // its nodes are another function's too
+	ir.Inspect(fn.Body, func(n *ir.Node) {
+		fn.Size++
+		switch {
+		case n.Op == ir.FuncRef && n.Has(ir.Dynamic):
+			for _, target := range fn.Targets[n.N] {
+				use(target.Func)
+			}
+		case n.Op == ir.FuncRef && n.Meaning == library.Unknown, n.Op == ir.Closure, n.Op == ir.Global:
+			use(n.Text)
+		case n.Op == ir.Field:
+			for _, id := range program.StoresTo(n) {
+				use(id)
+			}
+		case (n.Op == ir.Literal || n.Op == ir.Convert) && program.Types[n.Type] != nil:
+			fn.Builds = append(fn.Builds, n.Type)
+		}
+		fn.Traits |= ownTraits(n, program)
+		if kind := siteKind(n); kind != 0 && !isStore {
+			n.Flags |= ir.Counted
+			fn.Sites = append(fn.Sites, ir.Site{Syntax: n.Syntax, Kind: kind})
+		}
+	})
 	slices.Sort(fn.Uses)
-	fn.Uses = slices.Compact(fn.Uses)
+	slices.Sort(fn.Builds)
+	fn.Uses, fn.Builds = slices.Compact(fn.Uses), slices.Compact(fn.Builds)
 }
 
-func ownTraits(node *ir.Node, known bool) ir.Trait {
-	switch node.Op {
-	case ir.Meta:
-		return map[string]ir.Trait{"Finalizers": ir.Finalizers, "DeletionTimestamp": ir.Deletion}[node.Text]
-	case ir.Const:
-		if strings.Contains(node.Text, `finalizers"`) || strings.Contains(node.Text, "/metadata/finalizers") || node.Text == "finalizers" {
-			return ir.Finalizers
-		}
-		if node.Text == library.NodeResource {
-			return ir.Nodes
-		}
-	case ir.Entry:
-		if strings.HasSuffix(node.Named, "finalizers") {
-			return ir.Finalizers
-		}
-	case ir.Test, ir.Range:
-		return ir.Branches
-	case ir.Assign:
-		switch target := &node.Kids[0]; {
-		case target.Op == ir.Cell && target.Depth > 0:
-			return ir.SetsCaptured
-		case node.Has(ir.Whole):
-			return ir.Mutates | ir.Finalizers
-		case target.Op != ir.Local && target.Op != ir.Cell:
-			return ir.Mutates
-		}
-	case ir.Call, ir.FuncRef:
-		return callTraits(node, known)
-	default:
+func siteKind(n *ir.Node) ir.SiteKind {
+	switch {
+	case n.Syntax == 0:
+	case n.Op == ir.Assign && n.Target().Has(ir.Metadata) && n.Target().Text == library.FinalizersField:
+		return ir.EditSite
+	case n.Op == ir.Const && patchbody.NamesFinalizers(n.Text):
+		return ir.BodySite
+	case n.Op == ir.Literal && slices.ContainsFunc(n.Operands, isFinalizersEntry) && n.Class != library.Object:
+		return ir.BodySite
+	case n.Op != ir.Call:
+	case n.Callee().Meaning.EditsFinalizers():
+		return ir.EditSite
+	case n.Callee().Meaning == library.Get && n.Args()[3].Type == library.NodeKind,
+		(n.Callee().Meaning == library.TypedGet || n.Callee().Meaning == library.ListerGet) && n.Callee().Type == library.NodeKind:
+		return ir.NodeSite
 	}
 	return 0
 }
 
-func callTraits(node *ir.Node, known bool) (traits ir.Trait) {
-	meaning := node.Meaning
+func isFinalizersEntry(n ir.Node) bool {
+	return n.Op == ir.Entry && strings.HasSuffix(n.Type, "finalizers")
+}
+
+func ownTraits(n *ir.Node, program ir.Program) (traits ir.Trait) {
+	if n.Type == library.NodeKind || n.Meaning == library.SetKind || n.Op == ir.Const && n.Text == library.NodeResource {
+		traits = ir.Nodes
+	}
+	switch {
+	case n.Has(ir.Metadata) && n.Text == library.FinalizersField, n.Op == ir.Assign && n.Has(ir.Whole), isFinalizersEntry(*n),
+		n.Op == ir.Const && (n.Text == "finalizers" || n.Syntax != 0 && patchbody.NamesFinalizers(n.Text)):
+		return traits | ir.Finalizers
+	case n.Has(ir.Metadata) && n.Text == library.DeletionField:
+		return traits | ir.Deletion
+	case n.Op == ir.Test || n.Op == ir.Range:
+		return traits | ir.Branches
+	case n.Op == ir.FuncRef:
+		return traits | libraryTraits(n.Meaning)
+	case n.Op != ir.Call || n.Callee().Meaning != library.Unknown:
+		return traits
+	}
+	callee := n.Callee()
+	if callee.Op != ir.FuncRef || callee.Has(ir.Dynamic) {
+		traits |= ir.CallsBack
+	}
+	if n.Has(ir.Outside) && (callee.Op != ir.FuncRef || program.Funcs[callee.Text] == nil) {
+		traits |= ir.CallsOutside
+	}
+	return traits
+}
+
+func libraryTraits(meaning library.Meaning) (traits ir.Trait) {
 	if meaning.TouchesFinalizers() {
 		traits = ir.Finalizers
 	}
@@ -136,14 +197,6 @@ func callTraits(node *ir.Node, known bool) (traits ir.Trait) {
 		traits |= ir.ComparesTimes
 	case meaning == library.Paused:
 		traits |= ir.Deletion
-	case meaning == library.Unknown && !known && node.Op == ir.Call:
-		traits |= ir.Mutates
-		if node.Has(ir.Outside) {
-			traits |= ir.CallsOutside
-		}
-		if node.Has(ir.Dynamic) || len(node.Kids) > 2 {
-			traits |= ir.CallsBack
-		}
 	}
 	return traits
 }

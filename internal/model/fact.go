@@ -1,26 +1,33 @@
 package model
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
-// summary is the fact of a first-party package. Drivers differ in whether they
-// pass on the facts of indirect imports, so it holds all that its functions need.
+// summary is the fact of a first-party package. Drivers differ in whether they pass on the facts of
+// indirect imports, so it holds all that its functions need. It has no maps, whose encoding would vary.
 type summary struct {
 	Funcs               []*ir.Func
-	Implementations     []implementation
+	Types               []*ir.Type
+	Stores              []fieldStores
+	Implementations     []implementations
 	Immutable, Reported []string
 }
 
-type implementation struct {
+type fieldStores struct {
+	Field        string
+	Initialisers []string
+}
+
+type implementations struct {
 	Method  string
-	Methods []string
+	Targets []ir.Target
 }
 
 func (*summary) AFact() {}
@@ -30,22 +37,28 @@ func (*summary) String() string { return "summary" }
 // imports is what the direct imports' summaries hold together.
 type imports struct {
 	program             ir.Program
-	implementations     map[string][]string
+	implementations     map[string][]ir.Target
 	immutable, reported map[string]bool
 }
 
 func importSummaries(pass *analysis.Pass) imports {
-	all := imports{ir.Program{}, map[string][]string{}, map[string]bool{}, map[string]bool{}}
+	all := imports{ir.NewProgram(), map[string][]ir.Target{}, map[string]bool{}, map[string]bool{}}
 	for _, pkg := range pass.Pkg.Imports() {
 		var fact summary
 		if !pass.ImportPackageFact(pkg, &fact) {
 			continue
 		}
 		for _, fn := range fact.Funcs {
-			all.program[fn.ID] = fn
+			all.program.Funcs[fn.ID] = fn
+		}
+		for _, t := range fact.Types {
+			all.program.Types[t.ID] = t
+		}
+		for _, stores := range fact.Stores {
+			all.program.Stores[stores.Field] = stores.Initialisers
 		}
 		for _, known := range fact.Implementations {
-			all.implementations[known.Method] = known.Methods
+			all.implementations[known.Method] = known.Targets
 		}
 		for _, field := range fact.Immutable {
 			all.immutable[field] = true
@@ -57,20 +70,52 @@ func importSummaries(pass *analysis.Pass) imports {
 	return all
 }
 
-func (a *analyser) summarise() *summary {
-	fact := &summary{Funcs: slices.Clone(a.lowered.Funcs), Immutable: a.lowered.Immutable, Reported: slices.Sorted(maps.Keys(a.reported))}
-	included := map[string]bool{}
-	for i := 0; i < len(fact.Funcs); i++ {
-		for _, id := range fact.Funcs[i].Uses {
-			if used := a.program[id]; used != nil && used.Package != a.pass.Pkg.Path() && !included[id] {
-				included[id] = true
-				fact.Funcs = append(fact.Funcs, used)
-			}
+func summarise(pkg *rule.Package, immutable map[string]bool) *summary {
+	fact := &summary{Immutable: slices.Sorted(maps.Keys(immutable)), Reported: slices.Sorted(maps.Keys(pkg.Reported))}
+	funcs, types := map[*ir.Func]bool{nil: true}, map[*ir.Type]bool{nil: true}
+	addFunc := func(fn *ir.Func) {
+		if !funcs[fn] {
+			funcs[fn], fact.Funcs = true, append(fact.Funcs, fn)
 		}
 	}
-	for method, methods := range a.lowered.Implementations {
-		fact.Implementations = append(fact.Implementations, implementation{method, methods})
+	var addType func(t *ir.Type)
+	addType = func(t *ir.Type) {
+		if types[t] {
+			return
+		}
+		types[t], fact.Types = true, append(fact.Types, t)
+		for _, id := range t.Methods {
+			addFunc(pkg.Program.Funcs[id])
+		}
+		for _, embedded := range t.Embeds {
+			addType(pkg.Program.Types[embedded.Field.Type])
+		}
 	}
-	slices.SortFunc(fact.Implementations, func(x, y implementation) int { return cmp.Compare(x.Method, y.Method) })
+	for _, fn := range pkg.Lowered.Funcs {
+		addFunc(fn)
+	}
+	for _, t := range pkg.Lowered.Types {
+		addType(t)
+	}
+	for _, method := range slices.Sorted(maps.Keys(pkg.Lowered.Implementations)) {
+		targets := pkg.Lowered.Implementations[method]
+		fact.Implementations = append(fact.Implementations, implementations{method, targets})
+		for _, target := range targets {
+			addFunc(pkg.Program.Funcs[target.Func])
+		}
+	}
+	for i := 0; i < len(fact.Funcs); i++ {
+		for _, id := range fact.Funcs[i].Uses {
+			addFunc(pkg.Program.Funcs[id])
+		}
+		for _, id := range fact.Funcs[i].Builds {
+			addType(pkg.Program.Types[id])
+		}
+	}
+	for _, field := range slices.Sorted(maps.Keys(pkg.Program.Stores)) {
+		if stores := pkg.Program.Stores[field]; funcs[pkg.Program.Funcs[stores[0]]] {
+			fact.Stores = append(fact.Stores, fieldStores{field, stores})
+		}
+	}
 	return fact
 }

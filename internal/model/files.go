@@ -3,16 +3,31 @@ package model
 import (
 	"go/ast"
 	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-func isTestFile(name string) bool { return strings.HasSuffix(name, "_test.go") }
+// sortFiles leaves out tests and generated code, and tells the files that import a test library from the rest.
+func sortFiles(pass *analysis.Pass) (production, support []*ast.File) {
+	for _, file := range pass.Files {
+		switch {
+		case strings.HasSuffix(pass.Fset.File(file.FileStart).Name(), "_test.go") || isGenerated(file):
+		case slices.ContainsFunc(file.Imports, isTestImport):
+			support = append(support, file)
+		default:
+			production = append(production, file)
+		}
+	}
+	return production, support
+}
 
-// isTestSupport reports whether a package's path within its module is, by convention, one for tests.
-func isTestSupport(path string) bool {
-	return slices.ContainsFunc(strings.Split(path, "/"), func(folder string) bool {
-		return slices.Contains([]string{"test", "tests", "testing", "testutil", "testutils", "e2e"}, folder)
-	})
+func isTestImport(spec *ast.ImportSpec) bool {
+	path, err := strconv.Unquote(spec.Path.Value)
+	return err == nil && library.IsTestImport(path)
 }
 
 // isGenerated is ast.IsGenerated, except for the user's own file after cgo has rewritten it.

@@ -3,128 +3,167 @@ package model
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
-	"github.com/finalizerlint/finalizerlint/internal/library"
-	"github.com/finalizerlint/finalizerlint/internal/walk"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
+	"github.com/finalizerlint/finalizerlint/internal/walk/kube"
 )
 
-// callIndex says how the package uses its own functions.
-type callIndex struct {
-	called, referenced map[string]bool
-	// dispatched holds the names of interface methods whose implementation is not known.
-	dispatched map[string]bool
+// roots chooses the functions that are walked.
+type roots struct {
+	*rule.Package
+	funcs []*ir.Func
+	// callers lists, by ID, the functions that call each one.
+	callers map[string][]*ir.Func
+	// entered holds the functions that some walk ran, and reconciled those that the walk of an entry ran.
+	entered, reconciled, walked map[*ir.Func]bool
+	reached                     map[graph.Site]bool
 }
 
-func indexCalls(funcs []*ir.Func) callIndex {
-	index := callIndex{map[string]bool{}, map[string]bool{}, map[string]bool{}}
-	for _, fn := range funcs {
-		var visit func(nodes []ir.Node)
-		visit = func(nodes []ir.Node) {
-			for i := range nodes {
-				switch n := &nodes[i]; {
-				case n.Op == ir.FuncRef || n.Op == ir.Closure:
-					index.referenced[n.Text] = true
-				case n.Op == ir.Global && n.Class != library.Func:
-					index.called[n.Text] = true
-				case n.Op != ir.Call || n.Text == fn.ID || fn.Is(ir.PullsQueue):
-					// What a queue's worker calls is an entry, as Reconcile is.
-				case n.Has(ir.Dynamic) && n.Text == "":
-					index.dispatched[n.Named] = true
-				default:
-					index.called[n.Text] = true
-				}
-				visit(nodes[i].Kids)
-			}
+// walkRoots walks the wiring, then the entries, then the functions that nothing calls, and last whatever is left.
+// It gives the sites that some path reached.
+func walkRoots(pkg *rule.Package) map[graph.Site]bool {
+	r := &roots{
+		Package: pkg, callers: map[string][]*ir.Func{}, reached: map[graph.Site]bool{},
+		entered: map[*ir.Func]bool{}, reconciled: map[*ir.Func]bool{}, walked: map[*ir.Func]bool{},
+	}
+	r.Referenced = map[string]bool{}
+	for _, fn := range pkg.Lowered.Funcs {
+		switch {
+		case fn.Is(ir.TooLarge) && isWorthWalking(fn) && !fn.Is(ir.Support):
+			pkg.GiveUp("", fn, fmt.Errorf("it has more than %d operations", ir.MaxSize))
+		case fn.Body != nil && !fn.Is(ir.Support) && (!fn.Is(ir.Initialiser) || len(fn.Results) > 0):
+			r.funcs = append(r.funcs, fn)
+			r.indexCalls(fn)
 		}
-		visit(fn.Body)
-		visit(fn.Defers)
 	}
-	return index
+	r.walkWiring()
+	r.walkEntries()
+	r.each(func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.Referenced[fn.ID] && isWorthWalking(fn) })
+	r.each(func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.entered[fn] && isWorthWalking(fn) })
+	r.each(func(fn *ir.Func) bool { return !r.entered[fn] && !r.isCalled(fn) && fn.Is(ir.Finalizers) })
+	r.each(func(fn *ir.Func) bool { return !r.entered[fn] && fn.Is(ir.Finalizers) })
+	r.each(func(fn *ir.Func) bool {
+		// An edit can be faulty by itself, but a read that the callers never get to does no harm.
+		return slices.ContainsFunc(fn.Sites, func(site ir.Site) bool {
+			return !r.reached[graph.Site{Func: fn, Syntax: site.Syntax}] && (site.Kind != ir.NodeSite || !r.entered[fn])
+		})
+	})
+	return r.reached
 }
 
-func shortName(fn *ir.Func) string {
-	name, _, _ := strings.Cut(fn.ID[strings.LastIndexByte(fn.ID, '.')+1:], "$")
-	name, _, _ = strings.Cut(name, "#")
-	return name
-}
-
-func describeFunc(fn *ir.Func) string {
-	if isClosure(fn) && fn.Role == library.Reconciler {
-		return "the reconciler in " + shortName(fn)
-	}
-	return shortName(fn)
-}
-
-func isClosure(fn *ir.Func) bool { return strings.Contains(fn.ID, "$") }
-
-// hasCallers reports whether code in the package calls fn, or may do so through an interface.
-func (c callIndex) hasCallers(fn *ir.Func) bool {
-	return c.called[fn.ID] || fn.Method && c.dispatched[shortName(fn)] || isClosure(fn) && fn.Role != library.Reconciler
-}
-
-// worthWalking reports whether any question could have an answer in fn.
-func worthWalking(fn *ir.Func) bool {
+// isWorthWalking reports whether any rule could have a question about the function.
+func isWorthWalking(fn *ir.Func) bool {
 	return fn.Is(ir.Finalizers|ir.Requeues) || fn.Is(ir.API) && fn.Is(ir.Nodes)
 }
 
-// walkRoots walks the wiring, then the reconcilers, then whatever those did not enter.
-func (a *analyser) walkRoots() {
-	funcs := a.lowered.Funcs
-	a.calls = indexCalls(funcs)
-	for _, fn := range funcs {
-		if fn.Is(ir.TooLarge) && worthWalking(fn) {
-			a.skip(fn, fmt.Sprintf("it has more than %d operations", ir.MaxSize))
+func (r *roots) indexCalls(fn *ir.Func) {
+	var callee *ir.Node
+	ir.Inspect(fn.Body, func(n *ir.Node) {
+		switch {
+		case n.Op == ir.Call:
+			callee = n.Callee()
+		case n.Op == ir.Global && n.Class != ir.Function:
+			r.callers[n.Text] = append(r.callers[n.Text], fn)
+		case n.Op != ir.FuncRef && n.Op != ir.Closure:
+		case n != callee || n.Op == ir.Closure:
+			r.Referenced[n.Text] = true
+		case fn.Is(ir.PullsQueue) || n.Text == fn.ID: // what a queue's worker calls is an entry, as Reconcile is
+		case n.Has(ir.Dynamic):
+			for _, target := range fn.Targets[n.N] {
+				r.callers[target.Func] = append(r.callers[target.Func], fn)
+			}
+		default:
+			r.callers[n.Text] = append(r.callers[n.Text], fn)
 		}
-	}
-	funcs = slices.DeleteFunc(slices.Clone(funcs), func(fn *ir.Func) bool { return fn.Body == nil })
-	isReconciler := func(fn *ir.Func) bool { return fn.Role == library.Reconciler }
+	})
+}
 
-	if slices.ContainsFunc(funcs, isReconciler) {
-		for _, fn := range funcs {
-			if fn.Is(ir.Wiring) && !a.calls.called[fn.ID] && !isClosure(fn) {
-				a.controllers = append(a.controllers, walk.Run(a.program, fn, walk.Options{WritesOnly: true}).Controllers...)
+// hasCallers reports whether other code in the package leads to the function. An entry's queue is caller enough, unless another entry runs it.
+func (r *roots) hasCallers(fn *ir.Func) bool {
+	if fn.IsEntry() {
+		return r.reconciled[fn]
+	}
+	return r.isCalled(fn) || fn.IsLiteral()
+}
+
+func (r *roots) isCalled(fn *ir.Func) bool { return len(r.callers[fn.ID]) > 0 }
+
+// onlyRecurses reports whether all calls that lead to the function come from a cycle that nothing else in the package enters.
+func (r *roots) onlyRecurses(fn *ir.Func) bool {
+	seen := map[*ir.Func]bool{fn: true}
+	for pending := []*ir.Func{fn}; len(pending) > 0; pending = pending[1:] {
+		if next := pending[0]; !r.isCalled(next) || next.IsEntry() || r.Referenced[next.ID] {
+			return false
+		}
+		for _, caller := range r.callers[pending[0].ID] {
+			if !seen[caller] {
+				seen[caller], pending = true, append(pending, caller)
 			}
 		}
 	}
-	for _, fn := range funcs {
-		if isReconciler(fn) && len(a.controllersOf(fn)) > 0 {
-			a.walkFrom(fn, false)
+	return true
+}
+
+func (r *roots) each(chosen func(*ir.Func) bool) {
+	for _, fn := range r.funcs {
+		if !r.walked[fn] && chosen(fn) {
+			r.walk(fn)
 		}
 	}
-	for _, chosen := range []func(*ir.Func) bool{
-		func(fn *ir.Func) bool { return !a.calls.hasCallers(fn) && !a.calls.referenced[fn.ID] },
-		func(fn *ir.Func) bool { return !a.calls.hasCallers(fn) },
-		func(fn *ir.Func) bool { return !a.calls.called[fn.ID] },
-		func(*ir.Func) bool { return true },
-	} {
-		for _, fn := range funcs {
-			if partial := a.calls.hasCallers(fn); !a.entered[fn] && chosen(fn) && (fn.Is(ir.Finalizers) || !partial && worthWalking(fn)) {
-				a.walkFrom(fn, partial)
+}
+
+func (r *roots) walkWiring() {
+	if !slices.ContainsFunc(r.funcs, (*ir.Func).IsEntry) {
+		return
+	}
+	for _, fn := range r.funcs {
+		if fn.Is(ir.Wiring) && !r.isCalled(fn) && !fn.IsLiteral() {
+			g, err := kube.Walk(r.Program, fn, kube.Options{WiringOnly: true})
+			if r.Wiring = append(r.Wiring, g.Controllers...); err != nil {
+				r.Wiring = append(r.Wiring, &graph.Controller{Unreadable: true})
 			}
 		}
 	}
 }
 
-func (a *analyser) walkFrom(root *ir.Func, partial bool) {
-	options := walk.Options{WritesOnly: partial || root.Role == library.Peripheral}
-	for _, controller := range a.controllersOf(root) {
-		if i := slices.IndexFunc(controller.Watches, func(w walk.Watch) bool { return w.Primary }); i >= 0 {
+// walkEntries walks every entry, whoever else calls it, unless the walk of another has run it in its place.
+func (r *roots) walkEntries() {
+	for _, controller := range r.Wiring {
+		for _, id := range controller.Reconcilers {
+			if fn := r.Program.Funcs[id]; slices.Contains(r.funcs, fn) && !r.reconciled[fn] {
+				r.walk(fn)
+			}
+		}
+	}
+	r.each(func(fn *ir.Func) bool {
+		return fn.IsEntry() && !r.reconciled[fn] && !r.isCalled(fn) && !r.Referenced[fn.ID]
+	})
+	r.each(func(fn *ir.Func) bool { return fn.IsEntry() && !r.reconciled[fn] })
+}
+
+func (r *roots) walk(root *ir.Func) {
+	var options kube.Options
+	if r.hasCallers(root) && !r.onlyRecurses(root) {
+		options.Callers = &graph.Doubt{Reason: "the calls that lead to " + root.Name() + " could not be followed"}
+	}
+	for _, controller := range r.ControllersOf(root) {
+		if i := slices.IndexFunc(controller.Watches, func(w graph.Watch) bool { return w.Primary }); i >= 0 {
 			options.Primary = controller.Watches[i].Kind
 		}
 	}
-	graph := walk.Run(a.program, root, options)
-	for fn := range graph.Entered {
-		a.entered[fn] = true
-	}
-	if graph.Exhausted {
-		a.skip(root, fmt.Sprintf("following it takes more than %d steps", walk.MaxSteps))
+	g, err := kube.Walk(r.Program, root, options)
+	if r.walked[root], r.reconciled[root] = true, true; err != nil {
+		r.GiveUp("", root, err)
 		return
 	}
-	a.ask(&inquiry{analyser: a, Graph: graph, partial: partial, claimed: map[*walk.Place]bool{}})
-}
-
-func (a *analyser) skip(fn *ir.Func, why string) {
-	a.result.Skipped = append(a.result.Skipped, Skipped{a.lowered.Sites[fn.Site], shortName(fn) + " was not analysed: " + why})
+	r.Graphs = append(r.Graphs, g)
+	for fn := range g.Entered {
+		r.entered[fn], r.reconciled[fn] = true, r.reconciled[fn] || root.IsEntry()
+		r.reached[graph.Site{Func: fn, Syntax: fn.Syntax}] = true
+	}
+	for site := range g.Reached {
+		r.reached[site] = true
+	}
 }

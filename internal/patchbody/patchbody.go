@@ -55,6 +55,17 @@ func Mentions(text string) bool {
 	return strings.Contains(text, "finalizers") || strings.Contains(text, "resourceVersion") || strings.Contains(text, `\u00`)
 }
 
+// Resembles reports whether text has the syntax of part of a patch, and is not, say, a finalizer's name.
+func Resembles(text string) bool {
+	return strings.HasPrefix(text, "/metadata/") || strings.Contains(text, `":`) || strings.Contains(text, `{"`) ||
+		strings.Contains(text, `"finalizers"`) || strings.Contains(text, ListHole) && strings.ContainsAny(text, `{["/`)
+}
+
+// NamesFinalizers reports whether text has the finalizer list as a key or a path.
+func NamesFinalizers(text string) bool {
+	return strings.Contains(text, `finalizers"`) || strings.Contains(text, listPath)
+}
+
 const (
 	listPath    = "/metadata/finalizers"
 	versionPath = "/metadata/resourceVersion"

@@ -10,69 +10,104 @@ import (
 	"go/types"
 	"path"
 	"slices"
+	"sort"
 	"strconv"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/inspector"
-
-	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
-// editor collects the edits of one fix, all in one file.
-type editor struct {
-	*rule.Pass
-	file    *ast.File
-	lines   *token.File
+// Source is the files of a package, as fixes need them.
+type Source struct {
+	*analysis.Pass
+	files map[*token.File]*sourceFile
+}
+
+type sourceFile struct {
+	file  *ast.File
+	lines *token.File
+	// src is nil if the file cannot be edited.
 	src     []byte
 	newline string
-	edits   []analysis.TextEdit
+	// cursors holds the root of each declaration that has been looked into.
+	cursors map[ast.Decl]inspector.Cursor
 }
 
-// build gives the fix that change makes in the file of node, or none if change gives up.
-func build(pass *rule.Pass, node ast.Node, message string, change func(*editor) bool) []analysis.SuggestedFix {
-	e := &editor{Pass: pass, lines: pass.Fset.File(node.Pos()), newline: "\n"}
-	e.file = pass.Files[slices.IndexFunc(pass.Files, func(f *ast.File) bool { return pass.Fset.File(f.FileStart) == e.lines })]
-	src, err := pass.ReadFile(e.lines.Name())
+// NewSource returns the source of the pass's package.
+func NewSource(pass *analysis.Pass) *Source { return &Source{pass, map[*token.File]*sourceFile{}} }
+
+func (s *Source) fileOf(node ast.Node) *sourceFile {
+	lines := s.Fset.File(node.Pos())
+	f := s.files[lines]
+	if f != nil {
+		return f
+	}
+	f = &sourceFile{lines: lines, newline: "\n", cursors: map[ast.Decl]inspector.Cursor{}}
+	f.file = s.Files[slices.IndexFunc(s.Files, func(file *ast.File) bool { return s.Fset.File(file.FileStart) == lines })]
 	// What cgo has rewritten is not the file that the user edits.
-	if err != nil || len(src) != e.lines.Size() || ast.IsGenerated(e.file) {
-		return nil
+	if src, err := s.ReadFile(lines.Name()); err == nil && len(src) == lines.Size() && !ast.IsGenerated(f.file) {
+		if f.src = src; bytes.Contains(src, []byte("\r\n")) {
+			f.newline = "\r\n"
+		}
 	}
-	if e.src = src; bytes.Contains(src, []byte("\r\n")) {
-		e.newline = "\r\n"
-	}
-	if !change(e) {
-		return nil
-	}
-	return []analysis.SuggestedFix{{Message: message, TextEdits: e.edits}}
+	s.files[lines] = f
+	return f
 }
 
-func (e *editor) holds(node ast.Node) bool {
+// Editor collects the edits of one fix, all in one file.
+type Editor struct {
+	*Source
+	*sourceFile
+	edits []analysis.TextEdit
+}
+
+// Fix gives the fix that change makes in the file of node, or none if change gives up.
+func (s *Source) Fix(node ast.Node, title string, change func(*Editor) bool) []analysis.SuggestedFix {
+	e := &Editor{Source: s, sourceFile: s.fileOf(node)}
+	if e.src == nil || !change(e) {
+		return nil
+	}
+	return []analysis.SuggestedFix{{Message: title, TextEdits: e.edits}}
+}
+
+// declarationAt gives the top-level declaration round a position.
+func (e *Editor) declarationAt(pos token.Pos) ast.Decl {
+	return e.file.Decls[sort.Search(len(e.file.Decls), func(i int) bool { return e.file.Decls[i].End() >= pos })]
+}
+
+func (e *Editor) holds(node ast.Node) bool {
 	return node != nil && e.file.FileStart <= node.Pos() && node.Pos() < e.file.FileEnd
 }
 
-func (e *editor) cursor(node ast.Node) inspector.Cursor {
-	cursor, _ := e.Root().FindNode(node)
+func (e *Editor) cursor(node ast.Node) inspector.Cursor {
+	decl := e.declarationAt(node.Pos())
+	root, ok := e.cursors[decl]
+	if !ok {
+		root = inspector.New([]*ast.File{{Name: e.file.Name, Decls: []ast.Decl{decl}}}).Root()
+		e.cursors[decl] = root
+	}
+	cursor, _ := root.FindNode(node)
 	return cursor
 }
 
-func (e *editor) between(from, to token.Pos) string {
+func (e *Editor) between(from, to token.Pos) string {
 	return string(e.src[e.lines.Offset(from):e.lines.Offset(to)])
 }
 
-func (e *editor) text(node ast.Node) string { return e.between(node.Pos(), node.End()) }
+func (e *Editor) text(node ast.Node) string { return e.between(node.Pos(), node.End()) }
 
-func (e *editor) replace(from, to token.Pos, text string) {
+func (e *Editor) replace(from, to token.Pos, text string) {
 	e.edits = append(e.edits, analysis.TextEdit{Pos: from, End: to, NewText: []byte(text)})
 }
 
-func (e *editor) insert(at token.Pos, text string) { e.replace(at, at, text) }
+func (e *Editor) insert(at token.Pos, text string) { e.replace(at, at, text) }
 
-func (e *editor) lineStart(pos token.Pos) token.Pos {
+func (e *Editor) lineStart(pos token.Pos) token.Pos {
 	return e.lines.LineStart(e.lines.PositionFor(pos, false).Line)
 }
 
 // lineEnd gives the position of the line break after pos.
-func (e *editor) lineEnd(pos token.Pos) token.Pos {
+func (e *Editor) lineEnd(pos token.Pos) token.Pos {
 	rest := e.src[e.lines.Offset(pos):]
 	if i := bytes.IndexAny(rest, "\r\n"); i >= 0 {
 		return pos + token.Pos(i)
@@ -80,24 +115,24 @@ func (e *editor) lineEnd(pos token.Pos) token.Pos {
 	return e.file.FileEnd
 }
 
-func (e *editor) indentOf(node ast.Node) string {
+func (e *Editor) indentOf(node ast.Node) string {
 	return e.between(e.lineStart(node.Pos()), node.Pos())
 }
 
 // standsAlone reports whether nothing but a line comment shares the node's first and last lines.
-func (e *editor) standsAlone(node ast.Node) bool {
+func (e *Editor) standsAlone(node ast.Node) bool {
 	after := bytes.TrimSpace([]byte(e.between(node.End(), e.lineEnd(node.End()))))
 	return len(bytes.TrimSpace([]byte(e.indentOf(node)))) == 0 && (len(after) == 0 || bytes.HasPrefix(after, []byte("//")))
 }
 
 // meaningOf gives what the name means at pos, or nil.
-func (e *editor) meaningOf(name string, pos token.Pos) types.Object {
+func (e *Editor) meaningOf(name string, pos token.Pos) types.Object {
 	_, obj := e.Pkg.Scope().Innermost(pos).LookupParent(name, pos)
 	return obj
 }
 
 // qualifier gives the prefix by which code at pos names the package, and imports the package if need be.
-func (e *editor) qualifier(importPath string, pos token.Pos) (string, bool) {
+func (e *Editor) qualifier(importPath string, pos token.Pos) (string, bool) {
 	for _, spec := range e.file.Imports {
 		imported := e.TypesInfo.PkgNameOf(spec)
 		switch {
@@ -113,7 +148,7 @@ func (e *editor) qualifier(importPath string, pos token.Pos) (string, bool) {
 }
 
 // addImport puts the import where gofmt would sort it: into the run of imports that is most like it.
-func (e *editor) addImport(importPath string) bool {
+func (e *Editor) addImport(importPath string) bool {
 	if len(e.file.Imports) == 0 {
 		return false
 	}

@@ -8,43 +8,32 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/finalizerlint/finalizerlint/internal/library"
-	"github.com/finalizerlint/finalizerlint/internal/model"
-	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
-// Guard sends a write only if its edit changes the list.
-func Guard(pass *rule.Pass, defect model.UnconditionalWrite) []analysis.SuggestedFix {
-	return build(pass, defect.Node, "Write only when the finalizers change", func(e *editor) bool { return e.guardEdit(defect) })
+// Followup is what else a write needs, once its edit is mended, to be no new finding.
+type Followup struct {
+	NeedsLock, NeedsGuard bool
+	// Lockable is the call that makes the patch, and Write the one that sends it. Either is nil if it cannot be changed.
+	Lockable, Write ast.Node
 }
 
-func (e *editor) guardEdit(defect model.UnconditionalWrite) bool {
-	if !e.holds(defect.Node) {
+// Guard sends a write only if its edit changes the list. Tested says whether a presence test guards the edit already.
+func (e *Editor) Guard(edit, write ast.Node, tested bool) bool {
+	if !e.holds(edit) {
 		return false
 	}
-	if defect.Tested {
-		return e.extendTest(defect.Node, defect.Write)
+	if tested {
+		return e.extendTest(edit, write)
 	}
-	stmt, ok := e.reportingEdit(defect.Node)
-	return ok && e.guard(guarded{stmt: stmt, condition: e.text(defect.Node), write: defect.Write})
+	stmt, ok := e.reportingEdit(edit)
+	return ok && e.guard(guarded{stmt: stmt, condition: e.text(edit), write: write})
 }
 
-// Lock adds the optimistic lock, and guards the write where a needless one would now conflict.
-func Lock(pass *rule.Pass, defect model.UnlockedPatch) []analysis.SuggestedFix {
-	return build(pass, defect.Node, "Add the optimistic lock", func(e *editor) bool {
-		for _, unguarded := range defect.Unguarded {
-			if !e.guardEdit(unguarded) {
-				return false
-			}
-		}
-		return e.lock(defect.Lockable)
-	})
-}
-
-func (e *editor) lock(made ast.Node) bool {
+// Lock adds the optimistic lock to the call that makes a patch.
+func (e *Editor) Lock(made ast.Node) bool {
 	if !e.holds(made) || e.meaning(made) != library.MergeFrom {
 		return false
 	}
@@ -62,28 +51,26 @@ func (e *editor) lock(made ast.Node) bool {
 }
 
 // IgnoreNotFound drops the NotFound from the error that a return statement passes on.
-func IgnoreNotFound(pass *rule.Pass, defect model.MissingRead) []analysis.SuggestedFix {
-	return build(pass, defect.Node, "Ignore NotFound", func(e *editor) bool {
-		stmt, ok := defect.Return.(*ast.ReturnStmt)
-		if !ok || len(stmt.Results) != 2 || !e.dependsOn(library.ClientPath) {
-			return false
-		}
-		// Once the error is nil, a requeue beside it would count.
-		if result, ok := stmt.Results[0].(*ast.CompositeLit); !ok || len(result.Elts) > 0 {
-			return false
-		}
-		if e.hasDeferredCallback(stmt) {
-			return false
-		}
-		qualifier, ok := e.qualifier(library.ClientPath, stmt.Pos())
-		e.insert(stmt.Results[1].Pos(), qualifier+library.IgnoreNotFoundName+"(")
-		e.insert(stmt.Results[1].End(), ")")
-		return ok
-	})
+func (e *Editor) IgnoreNotFound(returning ast.Node) bool {
+	stmt, ok := returning.(*ast.ReturnStmt)
+	if !ok || len(stmt.Results) != 2 || !e.dependsOn(library.ClientPath) {
+		return false
+	}
+	// Once the error is nil, a requeue beside it would count.
+	if result, ok := stmt.Results[0].(*ast.CompositeLit); !ok || len(result.Elts) > 0 {
+		return false
+	}
+	if e.hasDeferredCallback(stmt) {
+		return false
+	}
+	qualifier, ok := e.qualifier(library.ClientPath, stmt.Pos())
+	e.insert(stmt.Results[1].Pos(), qualifier+library.IgnoreNotFoundName+"(")
+	e.insert(stmt.Results[1].End(), ")")
+	return ok
 }
 
 // hasDeferredCallback reports whether a function literal runs after the return, which may act on its success.
-func (e *editor) hasDeferredCallback(stmt *ast.ReturnStmt) bool {
+func (e *Editor) hasDeferredCallback(stmt *ast.ReturnStmt) bool {
 	for fn := range e.cursor(stmt).Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
 		for cursor := range fn.Preorder((*ast.DeferStmt)(nil)) {
 			deferred := cursor.Node().(*ast.DeferStmt)
@@ -97,7 +84,7 @@ func (e *editor) hasDeferredCallback(stmt *ast.ReturnStmt) bool {
 
 // dependsOn reports whether importing the package needs no change to go.mod or vendor.
 // controller-runtime's root package, which nearly every controller imports, imports those that fixes name.
-func (e *editor) dependsOn(importPath string) bool {
+func (e *Editor) dependsOn(importPath string) bool {
 	for _, imported := range e.Pkg.Imports() {
 		if imported.Path() == importPath || imported.Path() == library.RuntimePath {
 			return true
@@ -107,8 +94,8 @@ func (e *editor) dependsOn(importPath string) bool {
 }
 
 // finish replaces an edit's statement, and adds the lock and the guard without which the mended write would be a new finding.
-func (e *editor) finish(g guarded, then model.Followup) bool {
-	if then.NeedsLock && !e.lock(then.Lockable) {
+func (e *Editor) finish(g guarded, then Followup) bool {
+	if then.NeedsLock && !e.Lock(then.Lockable) {
 		return false
 	}
 	if g.write = then.Write; then.NeedsGuard {
@@ -119,31 +106,29 @@ func (e *editor) finish(g guarded, then model.Followup) bool {
 }
 
 // CopyFirst moves the copy that is a patch's base above the edit.
-func CopyFirst(pass *rule.Pass, defect model.UnsavedEdit) []analysis.SuggestedFix {
-	return build(pass, defect.Node, "Copy the base before the edit", func(e *editor) bool {
-		if !e.holds(defect.Base) {
-			return false
-		}
-		editing, _ := e.statementOf(defect.Node)
-		if editing == nil || !e.standsAlone(editing) {
-			return false
-		}
-		declaration, moved, ok := e.takeCopy(defect.Base, editing)
-		if !ok {
-			return false
-		}
-		before := declaration + e.newline + e.indentOf(editing)
-		if !defect.Followup.NeedsGuard {
-			e.insert(editing.Pos(), before)
-			return !defect.Followup.NeedsLock || e.lock(defect.Followup.Lockable)
-		}
-		_, ok = e.reportingEdit(defect.Node)
-		return ok && e.finish(guarded{stmt: editing, before: before, condition: e.text(defect.Node), moved: moved}, defect.Followup)
-	})
+func (e *Editor) CopyFirst(edit, base ast.Node, then Followup) bool {
+	if !e.holds(base) {
+		return false
+	}
+	editing, _ := e.statementOf(edit)
+	if editing == nil || !e.standsAlone(editing) {
+		return false
+	}
+	declaration, moved, ok := e.takeCopy(base, editing)
+	if !ok {
+		return false
+	}
+	before := declaration + e.newline + e.indentOf(editing)
+	if !then.NeedsGuard {
+		e.insert(editing.Pos(), before)
+		return !then.NeedsLock || e.Lock(then.Lockable)
+	}
+	_, ok = e.reportingEdit(edit)
+	return ok && e.finish(guarded{stmt: editing, before: before, condition: e.text(edit), moved: moved}, then)
 }
 
 // takeCopy removes a copy from where it is, and gives the declaration to put before the statement editing.
-func (e *editor) takeCopy(base ast.Node, editing ast.Stmt) (declaration string, moved ast.Stmt, ok bool) {
+func (e *Editor) takeCopy(base ast.Node, editing ast.Stmt) (declaration string, moved ast.Stmt, ok bool) {
 	call, ok := base.(*ast.CallExpr)
 	if !ok || len(call.Args) > 0 {
 		return "", nil, false
@@ -168,32 +153,30 @@ func (e *editor) takeCopy(base ast.Node, editing ast.Stmt) (declaration string, 
 }
 
 // isSimple reports whether a call gives a concrete type, and so needs no assertion round it.
-func (e *editor) isSimple(call *ast.CallExpr) bool {
+func (e *Editor) isSimple(call *ast.CallExpr) bool {
 	return !types.IsInterface(e.TypesInfo.TypeOf(call))
 }
 
 // isFree reports whether declaring name before stmt clashes with nothing but own.
-func (e *editor) isFree(name string, stmt ast.Stmt, own types.Object) bool {
+func (e *Editor) isFree(name string, stmt ast.Stmt, own types.Object) bool {
 	clash := e.Pkg.Scope().Innermost(stmt.Pos() - 1).Lookup(name)
 	return e.meaningOf(name, stmt.Pos()) == nil && (clash == nil || clash == own)
 }
 
 // RemoveOwn takes off the controller's own finalizer in place of clearing the list.
-func RemoveOwn(pass *rule.Pass, defect model.Wipe) []analysis.SuggestedFix {
-	return build(pass, defect.Node, "Remove only this controller's finalizer", func(e *editor) bool {
-		stmt, _ := e.statementOf(defect.Node)
-		object, ok := e.clearedObject(stmt)
-		if defect.Own == "" || !ok || !e.dependsOn(library.ControllerutilPath) {
-			return false
-		}
-		qualifier, ok := e.qualifier(library.ControllerutilPath, stmt.Pos())
-		call := qualifier + library.RemoveFinalizerName + "(" + object + ", " + e.spelling(defect.Own, stmt.Pos()) + ")"
-		return ok && (!defect.Followup.NeedsGuard || e.removalReports()) && e.finish(guarded{stmt: stmt, condition: call}, defect.Followup)
-	})
+func (e *Editor) RemoveOwn(edit ast.Node, own string, then Followup) bool {
+	stmt, _ := e.statementOf(edit)
+	object, ok := e.clearedObject(stmt)
+	if own == "" || !ok || !e.dependsOn(library.ControllerutilPath) {
+		return false
+	}
+	qualifier, ok := e.qualifier(library.ControllerutilPath, stmt.Pos())
+	call := qualifier + library.RemoveFinalizerName + "(" + object + ", " + e.spelling(own, stmt.Pos()) + ")"
+	return ok && (!then.NeedsGuard || e.removalReports()) && e.finish(guarded{stmt: stmt, condition: call}, then)
 }
 
 // removalReports reports whether RemoveFinalizer is known to say if it changed the list.
-func (e *editor) removalReports() bool {
+func (e *Editor) removalReports() bool {
 	for _, imported := range e.Pkg.Imports() {
 		if remove, ok := imported.Scope().Lookup(library.RemoveFinalizerName).(*types.Func); ok && imported.Path() == library.ControllerutilPath {
 			return remove.Signature().Results().Len() == 1
@@ -203,7 +186,7 @@ func (e *editor) removalReports() bool {
 }
 
 // clearedObject gives a pointer to the object of "obj.Finalizers = nil" or "obj.SetFinalizers(nil)".
-func (e *editor) clearedObject(stmt ast.Stmt) (string, bool) {
+func (e *Editor) clearedObject(stmt ast.Stmt) (string, bool) {
 	var target, value ast.Expr
 	switch stmt := stmt.(type) {
 	case *ast.AssignStmt:
@@ -232,7 +215,7 @@ func (e *editor) clearedObject(stmt ast.Stmt) (string, bool) {
 }
 
 // spelling gives the constant by which the file names the text, or else the text in quotes.
-func (e *editor) spelling(text string, pos token.Pos) string {
+func (e *Editor) spelling(text string, pos token.Pos) string {
 	spelt := ""
 	ast.Inspect(e.file, func(node ast.Node) bool {
 		expr, _ := node.(ast.Expr)

@@ -12,7 +12,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-func (e *editor) meaning(node ast.Node) library.Meaning {
+func (e *Editor) meaning(node ast.Node) library.Meaning {
 	if call, ok := node.(*ast.CallExpr); ok {
 		if callee := typeutil.Callee(e.TypesInfo, call); callee != nil {
 			return library.Lookup(callee)
@@ -22,7 +22,7 @@ func (e *editor) meaning(node ast.Node) library.Meaning {
 }
 
 // statementOf gives the statement of a block that holds the node, and the statements after it.
-func (e *editor) statementOf(node ast.Node) (ast.Stmt, []ast.Stmt) {
+func (e *Editor) statementOf(node ast.Node) (ast.Stmt, []ast.Stmt) {
 	for cursor := range e.cursor(node).Enclosing() {
 		var list []ast.Stmt
 		switch parent := cursor.Parent().Node().(type) {
@@ -40,7 +40,7 @@ func (e *editor) statementOf(node ast.Node) (ast.Stmt, []ast.Stmt) {
 
 // reportingEdit gives the statement of an edit whose result says whether it changed
 // anything, and is dropped. Before v0.12, controller-runtime's have no result.
-func (e *editor) reportingEdit(edit ast.Node) (ast.Stmt, bool) {
+func (e *Editor) reportingEdit(edit ast.Node) (ast.Stmt, bool) {
 	if meaning := e.meaning(edit); meaning != library.AddFinalizer && meaning != library.RemoveFinalizer {
 		return nil, false
 	}
@@ -64,7 +64,7 @@ type guarded struct {
 	moved ast.Stmt
 }
 
-func (e *editor) guard(g guarded) bool {
+func (e *Editor) guard(g guarded) bool {
 	if !e.holds(g.write) || e.repeatsOnSameObject(g) {
 		return false
 	}
@@ -94,7 +94,7 @@ func (e *editor) guard(g guarded) bool {
 
 // repeatsOnSameObject reports whether a loop may run the edit again on an object that it has edited already.
 // After a failed write the edit would then change nothing, and a guard would skip the write.
-func (e *editor) repeatsOnSameObject(g guarded) bool {
+func (e *Editor) repeatsOnSameObject(g guarded) bool {
 	for cursor := range e.cursor(g.stmt).Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
 		loop, fresh := cursor.Node(), false
 		ast.Inspect(g.write, func(node ast.Node) bool {
@@ -110,13 +110,13 @@ func (e *editor) repeatsOnSameObject(g guarded) bool {
 }
 
 // isInObjectArgument reports whether the name is part of the object that a client's write is given.
-func (e *editor) isInObjectArgument(write ast.Node, id *ast.Ident) bool {
+func (e *Editor) isInObjectArgument(write ast.Node, id *ast.Ident) bool {
 	args := write.(*ast.CallExpr).Args
 	return len(args) > 1 && args[1].Pos() <= id.Pos() && id.Pos() < args[1].End()
 }
 
 // isIncidental reports whether a statement only logs, or makes a patch that is not needed after end.
-func (e *editor) isIncidental(stmt ast.Stmt, end token.Pos) bool {
+func (e *Editor) isIncidental(stmt ast.Stmt, end token.Pos) bool {
 	switch stmt := stmt.(type) {
 	case *ast.ExprStmt:
 		return e.meaning(stmt.X) == library.Log
@@ -127,7 +127,7 @@ func (e *editor) isIncidental(stmt ast.Stmt, end token.Pos) bool {
 }
 
 // onlyHandlesError reports whether the branches of the if run only for an error.
-func (e *editor) onlyHandlesError(stmt *ast.IfStmt) bool {
+func (e *Editor) onlyHandlesError(stmt *ast.IfStmt) bool {
 	first := ast.Unparen(stmt.Cond)
 	condition, ok := first.(*ast.BinaryExpr)
 	for ok && condition.Op == token.LAND {
@@ -142,7 +142,7 @@ func (e *editor) onlyHandlesError(stmt *ast.IfStmt) bool {
 		e.meaning(first) == library.IsNotFound || e.meaning(first) == library.IsOtherReason
 }
 
-func (e *editor) guardAssignment(g guarded, writing *ast.AssignStmt, rest []ast.Stmt) bool {
+func (e *Editor) guardAssignment(g guarded, writing *ast.AssignStmt, rest []ast.Stmt) bool {
 	err := writing.Lhs[len(writing.Lhs)-1]
 	if len(writing.Lhs) > 1 && e.text(writing.Lhs[0]) != "_" {
 		return false
@@ -166,13 +166,13 @@ func (e *editor) guardAssignment(g guarded, writing *ast.AssignStmt, rest []ast.
 }
 
 // nextMention gives the first use after pos of the variable that target names, or nil.
-func (e *editor) nextMention(target ast.Expr, pos token.Pos) ast.Node {
+func (e *Editor) nextMention(target ast.Expr, pos token.Pos) ast.Node {
 	id, ok := target.(*ast.Ident)
 	if !ok {
 		return target
 	}
 	var found ast.Node
-	ast.Inspect(e.file, func(node ast.Node) bool {
+	ast.Inspect(e.declarationAt(target.Pos()), func(node ast.Node) bool {
 		if use, ok := node.(*ast.Ident); ok && found == nil && use.Pos() > pos && e.TypesInfo.Uses[use] == e.TypesInfo.ObjectOf(id) {
 			found = use
 		}
@@ -182,7 +182,7 @@ func (e *editor) nextMention(target ast.Expr, pos token.Pos) ast.Node {
 }
 
 // returnEarly returns what stmt does, with nil in place of its error, if the edit changes nothing.
-func (e *editor) returnEarly(g guarded, stmt *ast.ReturnStmt, err ast.Node) bool {
+func (e *Editor) returnEarly(g guarded, stmt *ast.ReturnStmt, err ast.Node) bool {
 	success, ok := e.successOf(stmt, err)
 	indent := e.newline + e.indentOf(g.stmt)
 	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if !"+g.condition+" {")
@@ -191,7 +191,7 @@ func (e *editor) returnEarly(g guarded, stmt *ast.ReturnStmt, err ast.Node) bool
 }
 
 // successOf gives the text of stmt with nil in place of err.
-func (e *editor) successOf(stmt *ast.ReturnStmt, err ast.Node) (string, bool) {
+func (e *Editor) successOf(stmt *ast.ReturnStmt, err ast.Node) (string, bool) {
 	if len(stmt.Results) == 0 {
 		return "", false
 	}
@@ -212,7 +212,7 @@ func (e *editor) successOf(stmt *ast.ReturnStmt, err ast.Node) (string, bool) {
 }
 
 // wrap puts everything from the edit to last under the condition. The statement setting, if not nil, stores the write's error.
-func (e *editor) wrap(g guarded, setting, last ast.Stmt) bool {
+func (e *Editor) wrap(g guarded, setting, last ast.Stmt) bool {
 	indent := e.newline + e.indentOf(g.stmt)
 	if assign, ok := setting.(*ast.AssignStmt); ok {
 		err := assign.Lhs[len(assign.Lhs)-1]
@@ -235,7 +235,7 @@ func (e *editor) wrap(g guarded, setting, last ast.Stmt) bool {
 }
 
 // enclose indents the lines after g's statement as far as last, closes the block, and adds the line then, if any.
-func (e *editor) enclose(g guarded, last ast.Stmt, then string) bool {
+func (e *Editor) enclose(g guarded, last ast.Stmt, then string) bool {
 	if strings.Contains(e.between(g.stmt.End(), last.End()), "`") {
 		return false // indenting could change a raw string
 	}
@@ -259,7 +259,7 @@ func (e *editor) enclose(g guarded, last ast.Stmt, then string) bool {
 }
 
 // extendTest moves a write into the if just above it, which holds its only edit.
-func (e *editor) extendTest(edit, write ast.Node) bool {
+func (e *Editor) extendTest(edit, write ast.Node) bool {
 	stmt, _ := e.statementOf(edit)
 	if stmt == nil || !e.holds(write) {
 		return false

@@ -3,291 +3,247 @@ package walk
 import (
 	"slices"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
-	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-// call is one state at a call whose target has been worked out.
-type call struct {
-	state *state
-	node  *ir.Node
-	args  []*Value
-	target
-	// kind is that of a typed client.
-	kind string
-	null *Value
+// Call is a call whose target is settled.
+type Call struct {
+	// Stmt is the Call statement. For a call that a library makes, it is the call of the library.
+	Stmt *ir.Node
+	// Results have the types of the results, if they are known.
+	Results []ir.Node
+	// Args has the receiver first.
+	Args []*Value
+	// Ref is the FuncRef or Closure of the target. It is nil for a function value that is not known.
+	Ref *ir.Node
+	// Func is the target, if it is in view.
+	Func *ir.Func
+	// Callee is the function value that is called, or nil.
+	Callee *Value
+	// Alternatives are the functions in view, none of them relevant, that an interface method may be.
+	Alternatives []*ir.Func
+
+	nothing *Value
 }
 
-type target struct {
-	meaning library.Meaning
-	name    string
-	fn      *ir.Func
-	closure *Value
-	// indirect is true for a function value or an interface method that is not known.
-	indirect bool
-}
-
-func (c *call) arg(i int) *Value {
-	if i < len(c.args) {
-		return c.args[i]
+// Arg gives an argument, or nil's value if there are not that many.
+func (c *Call) Arg(i int) *Value {
+	if i < len(c.Args) {
+		return c.Args[i]
 	}
-	return c.null
+	return c.nothing
 }
 
-func (o outcome) result(w *walker, i int) *Value {
-	if i < len(o.values) && o.values[i] != nil {
-		return o.values[i]
-	}
-	return w.fresh(unknown, library.Other)
+// With gives a copy of the call with one argument replaced.
+func (c *Call) With(i int, arg *Value) *Call {
+	changed := *c
+	changed.Args = slices.Clone(c.Args)
+	changed.Args[i] = arg
+	return &changed
+}
+
+// deferredCall is a call that runs at the end of its function, on the paths that deferred it.
+type deferredCall struct {
+	when graph.Cond
+	stmt *ir.Node
+	call func() []*Value
 }
 
 // call runs a Call statement.
-func (w *walker) call(n *ir.Node, states []*state) []*state {
-	calls := make([]*call, len(states))
-	for i, s := range states {
-		args := w.evalAll(s, n.Kids[1].Kids)
-		if len(n.Kids) > 2 {
-			calls[i] = w.resolveValue(s, w.eval(s, &n.Kids[2]), args, n)
+func (w *Walker) call(n *ir.Node) {
+	c := &Call{Stmt: n, Results: n.Results(), nothing: w.Nil}
+	callee := n.Callee()
+	direct := callee.Op == ir.FuncRef && len(callee.Operands) == 0
+	if !direct {
+		c.Callee = w.eval(callee)
+	}
+	c.Args = w.evalAll(n.Args())
+	owner := w.frame.Func
+	run := func() []*Value {
+		if direct {
+			return w.callRef(c, callee, owner)
+		}
+		return w.callValue(c, c.Callee)
+	}
+	if n.Has(ir.Deferred) {
+		w.frame.defers = append(w.frame.defers, deferredCall{w.Passed(w.Here), n, run})
+		return
+	}
+	outer := w.stmt
+	w.stmt = n
+	results := run()
+	w.stmt = outer
+	for i := range c.Results {
+		if slot := &c.Results[i]; i < len(results) && results[i] != nil {
+			w.frame.locals[slot.N] = results[i]
 		} else {
-			calls[i] = w.resolve(s, n, args, n)
+			w.frame.locals[slot.N] = w.Fresh(slot)
 		}
 	}
-	ends := w.perform(calls)
-	states = make([]*state, len(ends))
-	for i, end := range ends {
-		for j := range n.Kids[0].Kids {
-			slot := &n.Kids[0].Kids[j]
-			if j < len(end.values) && end.values[j] != nil {
-				w.put(end.state, slot, w.seenAs(end.values[j], slot), n.Site)
-			} else {
-				w.put(end.state, slot, w.here(slot), n.Site)
+}
+
+// Invoke calls a function value on behalf of the library function that is running.
+func (w *Walker) Invoke(f *Value, args ...*Value) []*Value {
+	return w.callValue(&Call{Stmt: w.stmt, Args: args, nothing: w.Nil}, f)
+}
+
+// InvokeMethod calls a method of a value whose type is known, and reports whether that is in view.
+func (w *Walker) InvokeMethod(receiver *Value, name string, args ...*Value) ([]*Value, bool) {
+	if !w.HasMethod(receiver.Type, name) {
+		return nil, false
+	}
+	c := &Call{Stmt: w.stmt, Args: append([]*Value{receiver}, args...), Ref: &ir.Node{Op: ir.FuncRef, Flags: ir.Dynamic, Text: name}, nothing: w.Nil}
+	return w.dispatch(c, receiver.Type, nil), true
+}
+
+func (w *Walker) callValue(c *Call, f *Value) []*Value {
+	return w.EachPointee(f, func(f *Value) []*Value {
+		settled := *c
+		if settled.Callee = f; f.Kind != Func {
+			return w.domain.Call(&settled)
+		}
+		if f.X != nil {
+			settled.Args = append([]*Value{f.X}, c.Args...)
+		}
+		return w.callRef(&settled, f.Node, f.At.Func)
+	})
+}
+
+// callRef calls the function that a node of owner names.
+func (w *Walker) callRef(c *Call, ref *ir.Node, owner *ir.Func) []*Value {
+	if c.Ref = ref; !ref.Has(ir.Dynamic) || len(c.Args) == 0 {
+		if ref.Meaning == 0 {
+			c.Func = w.Program.Funcs[ref.Text]
+		}
+		return w.domain.Call(c)
+	}
+	return w.callMethod(c, owner.Targets[ref.N])
+}
+
+// callMethod calls an interface method on each thing that its receiver can be.
+func (w *Walker) callMethod(c *Call, targets []ir.Target) []*Value {
+	return w.EachPointee(c.Args[0], func(receiver *Value) []*Value {
+		return w.dispatch(c.With(0, receiver), receiver.Type, targets)
+	})
+}
+
+// HasMethod reports whether a type in view declares the method, or gets it from an embedded field.
+func (w *Walker) HasMethod(named, method string) bool {
+	return w.Program.Funcs[named+"."+method] != nil || w.promoter(named, method) != nil
+}
+
+// MethodOf gives the ID of the method that a type declares, or gets from an embedded struct. It gives "" if that is not in view.
+func (w *Walker) MethodOf(named, method string) string {
+	for range maxEmbedding {
+		if id := named + "." + method; w.Program.Funcs[id] != nil {
+			return id
+		}
+		field := w.promoter(named, method)
+		if field == nil {
+			break
+		}
+		named = field.Type
+	}
+	return ""
+}
+
+func (w *Walker) promoter(named, method string) *ir.Node {
+	if t := w.Program.Types[named]; t != nil {
+		for i := range t.Embeds {
+			if slices.Contains(t.Embeds[i].Methods, method) {
+				return &t.Embeds[i].Field
 			}
 		}
-		states[i] = end.state
 	}
-	return states
+	return nil
 }
 
-// resolve works out the target that a Call or FuncRef node names.
-func (w *walker) resolve(s *state, named *ir.Node, args []*Value, at *ir.Node) *call {
-	c := &call{state: s, node: at, args: args, null: w.null, kind: named.Named, target: target{meaning: named.Meaning, name: named.Text}}
-	if named.Has(ir.Dynamic) {
-		if receiver := c.arg(0); receiver.named != "" {
-			c.name = receiver.named + "." + named.Named
-		}
-		if w.program[c.name] == nil {
-			c.name, c.indirect = named.Named, true
-		}
+// dispatch calls the method of the named type or, if that is "", of each of the targets.
+func (w *Walker) dispatch(c *Call, named string, targets []ir.Target) []*Value {
+	if named == "" {
+		return w.dispatchUnknown(c, targets)
 	}
-	if c.meaning == library.Unknown {
-		c.fn = w.program[c.name]
+	if c.Func = w.Program.Funcs[named+"."+c.Ref.Text]; c.Func != nil {
+		return w.domain.Call(c)
 	}
-	return c
+	if field := w.promoter(named, c.Ref.Text); field != nil && w.embedding < maxEmbedding {
+		w.embedding++
+		defer func() { w.embedding-- }()
+		return w.callMethod(c.With(0, w.Load(c.Args[0], field)), targets)
+	}
+	return w.domain.Call(c)
 }
 
-func (w *walker) resolveValue(s *state, f *Value, args []*Value, at *ir.Node) *call {
-	if f.kind != function {
-		return &call{state: s, node: at, args: append([]*Value{f}, args...), null: w.null, target: target{indirect: true}}
-	}
-	if f.x != nil {
-		args = append([]*Value{f.x}, args...)
-	}
-	c := w.resolve(s, f.node, args, at)
-	if f.node.Op == ir.Closure {
-		c.closure = f
-	}
-	return c
-}
+// maxEmbedding bounds a chain of structs that embed an interface, which may be themselves.
+const maxEmbedding = 24
 
-// invoke calls a function value on behalf of the library function called at n.
-func (w *walker) invoke(s *state, f *Value, args []*Value, n *ir.Node) []outcome {
-	return w.perform([]*call{w.resolveValue(s, f, args, n)})
-}
-
-// perform makes the calls. Those that enter the same function enter it together.
-func (w *walker) perform(calls []*call) []outcome {
+// dispatchUnknown forks over the implementations in view. Those that are not relevant count as one.
+func (w *Walker) dispatchUnknown(c *Call, targets []ir.Target) []*Value {
 	var (
-		ends    []outcome
-		targets []target
-		groups  [][]outcome
+		cases  []Case
+		others []*ir.Func
 	)
-	detour := !slices.ContainsFunc(calls, func(c *call) bool { return !w.isDetour(c) })
-	for _, c := range calls {
+	receiver := c.Args[0]
+	for _, target := range targets {
+		fn := w.Program.Funcs[target.Func]
 		switch {
-		case c.meaning != library.Unknown:
-			ends = append(ends, w.libraryCall(c)...)
-		case detour || !w.follows(c):
-			ends = append(ends, w.opaque(c)...)
+		case fn == nil:
+		case len(targets) > 1 && !fn.Is(ir.Relevant), w.isRunning(fn, receiver):
+			others = append(others, fn)
 		default:
-			if c.node.Has(ir.Dynamic) && c.fn.Package != w.frame.fn.Package {
-				// A client library of the project's own takes a patch apart long before it sends it.
-				for _, arg := range c.args {
-					if arg.kind == literal {
-						w.handOverBody(c.state, arg, w.place(c.node.Site))
-					}
-				}
-			}
-			i := slices.Index(targets, c.target)
-			if i < 0 {
-				i, targets, groups = len(targets), append(targets, c.target), append(groups, nil)
-			}
-			groups[i] = append(groups[i], outcome{c.state, c.args})
+			cases = append(cases, Case{Value: w.Constant(target.Type, ir.String)})
 		}
 	}
-	for i, t := range targets {
-		callee := &frame{fn: t.fn, call: w.place(calls[0].node.Site)}
-		if t.closure != nil {
-			callee.outer, callee.definer = t.closure.frame, t.closure.at
-		}
-		ends = append(ends, w.inline(callee, groups[i])...)
+	if len(cases) > 0 && len(targets) > 1 && receiver.Kind == Field {
+		w.noteGuess(targets[0].Func, receiver.Text)
 	}
-	return ends
-}
-
-// libraryCall runs a call whose meaning the library table gives.
-func (w *walker) libraryCall(c *call) []outcome {
-	switch m := c.meaning; {
-	case m.CallsAPI():
-		return w.clientCall(c)
-	case m.HandlesErrors():
-		return w.errorCall(c)
-	case m.Patches() || m == library.Marshal || m == library.Sprintf || m == library.Appendf:
-		return w.patchCall(c)
-	case m.Wires():
-		return w.wiringCall(c)
-	case library.Contains <= m && m <= library.Without && c.arg(0).kind == list:
-		return w.sliceCall(c)
+	if len(others) > 0 || len(cases) == 0 {
+		cases = append(cases, Case{Value: w.Nil})
 	}
-	return w.simpleCall(c)
-}
-
-func (w *walker) simpleCall(c *call) []outcome {
-	s, site := c.state, c.node.Site
-	changed := func(s *state, changed bool) []outcome {
-		if edit := s.last.Edit; edit != nil {
-			edit.Heeded = !c.node.Has(ir.Unused)
-		}
-		return yield(s, w.boolean(changed))
-	}
-	switch c.meaning {
-	case library.AddFinalizer:
-		return w.edit(s, c.arg(0), c.arg(1), Add, site, changed)
-	case library.RemoveFinalizer:
-		return w.edit(s, c.arg(0), c.arg(1), Remove, site, changed)
-	case library.ContainsFinalizer:
-		return w.settled(s, w.holds(s, w.meta(s, c.arg(0), finalizersField), c.arg(1)), site)
-	case library.RunFinalizers:
-		return w.runFinalizers(c)
-	case library.Same:
-		return yield(s, c.arg(0), w.null)
-	case library.SetKind:
-		w.setKind(s, c.arg(0), c.arg(1))
-		return yield(s)
-	case library.SetNested:
-		w.setNested(s, c.arg(0), c.arg(1), c.arg(2), site)
-		return yield(s, w.null)
-	case library.RemoveNested:
-		w.setNested(s, c.arg(0), w.null, c.arg(1), site)
-		return yield(s)
-	case library.ObjectKey:
-		return yield(s, w.objectKey(s, c.arg(0)))
-	case library.Equal:
-		return yield(s, w.deepEqual(s, c))
-	case library.Retry:
-		return w.invoke(s, c.args[len(c.args)-1], nil, c.node)
-	case library.ConditionHolds, library.ConditionFails:
-		return yield(s, w.conditionTest(c))
-	case library.Setting, library.Paused:
-		return yield(s, w.marked(c)...)
-	case library.QueueAdd:
-		w.emit(s, &Event{At: w.place(site), Kind: Requeued})
-		return yield(s)
-	default:
-		ends := w.runCallbacks(c)
-		for i := range ends {
-			ends[i].values = w.opaqueResults(c, false)
-		}
-		return ends
-	}
-}
-
-// marked gives results that come from the call's own source, and not from its arguments.
-func (w *walker) marked(c *call) []*Value {
-	slots := c.node.Kids[0].Kids
-	results := make([]*Value, len(slots))
-	for i := range slots {
-		results[i] = w.here(&slots[i])
-		if results[i].from = FromPause; c.meaning == library.Setting {
-			results[i].from = FromConfig
+	for i := range len(cases) - 1 {
+		if cases[i].When = w.IsOfType(receiver, cases[i].Value.Text); w.unordered > 0 {
+			cases[i].When = w.Doubtful(&graph.Doubt{Reason: "the order of the steps in a list is not known", At: w.Place()})
 		}
 	}
-	return results
-}
-
-func (w *walker) conditionTest(c *call) *Value {
-	conditions := c.arg(0)
-	if conditions.isObject() {
-		conditions = w.selected(c.state, conditions, "Status", &otherNode)
-	}
-	slots := c.node.Kids[0].Kids
-	if len(slots) == 0 {
-		return nil
-	}
-	v := w.computed(c.name, &slots[0], conditions, c.arg(1))
-	if c.meaning == library.ConditionFails {
-		return w.not(v)
-	}
-	return v
-}
-
-// deepEqual compares two values, which for an object and its copy tells whether an edit changed anything.
-func (w *walker) deepEqual(s *state, c *call) *Value {
-	args := slices.DeleteFunc(slices.Clone(c.args), func(v *Value) bool { return v.kind == literal && v.class == library.Slice && len(v.elems) == 0 })
-	if len(args) < 2 {
-		return w.computed(c.name, &boolNode, c.args...)
-	}
-	a, b := args[len(args)-2], args[len(args)-1]
-	switch {
-	case a == b && w.probing:
-		return w.yes
-	case a.kind == list && b.kind == list && a.x == b.x && (a.weight == b.weight || !hasUnknownSteps(a, b)):
-		return w.boolean(a.weight == b.weight)
-	case a.isObject() && b.isObject() && !w.probing:
-		before, after := w.finalizers(s, a), w.finalizers(s, b)
-		switch {
-		case a.self() != b.self() || hasUnknownSteps(before, after):
-			s.unsure = s.unsure || before.weight != after.weight && len(before.steps)+len(after.steps) > 0 || a.self() != b.self() && a.read == nil
-		case before.weight != after.weight:
-			return w.no
-		case s.load(w.part(a, dirtyField)) == s.load(w.part(b, dirtyField)) && s.load(w.part(a, dirtyStatusField)) == s.load(w.part(b, dirtyStatusField)):
-			return w.yes
+	return w.eachCase(cases, func(named *Value) []*Value {
+		settled := *c
+		if named.Kind == Nil {
+			settled.Alternatives = others
+			return w.domain.Call(&settled)
 		}
-	}
-	verdict := w.here(&c.node.Kids[0], a, b)
-	verdict.class, verdict.from = library.Bool, verdict.from|FromChange
-	return verdict
-}
-
-func hasUnknownSteps(lists ...*Value) bool {
-	return slices.ContainsFunc(lists, func(l *Value) bool {
-		return slices.ContainsFunc(l.steps, func(st step) bool { return st.op > Remove })
+		return w.dispatch(&settled, named.Text, targets)
 	})
 }
 
-// runFinalizers models controller-runtime's registry, which adds its names to
-// a live object and takes them off a deleting one, in memory.
-func (w *walker) runFinalizers(c *call) []outcome {
-	object, site := w.asObject(c.state, c.arg(2)), c.node.Site
-	name := w.computed("registered", &otherNode, c.arg(0))
-	return w.each(c.state, w.test(deleting, object.self(), nil), site, func(s *state, isDeleting bool) []outcome {
-		op := Add
-		if isDeleting {
-			op = Remove
+// guess is the calls of one interface method on fields whose contents are not known.
+type guess struct {
+	fields []string
+	calls  []graph.Place
+}
+
+// noteGuess records that the running call forks over the implementations of a method. One field may hold
+// any of them. Several fields are likely to hold one each, so what is found inside is then in doubt.
+func (w *Walker) noteGuess(method, field string) {
+	g := w.guesses[method]
+	if g.calls = append(g.calls, w.PlaceOf(w.stmt.Syntax)); !slices.Contains(g.fields, field) {
+		g.fields = append(g.fields, field)
+	}
+	if len(g.fields) > 1 {
+		for _, call := range g.calls {
+			w.Guessed[call] = &graph.Doubt{Reason: "it is not known which implementation is called", At: call}
 		}
-		failed := s.fork()
-		return append(w.edit(s, object, name, op, site, func(s *state, changed bool) []outcome {
-			report := w.record(map[string]*Value{"Updated": w.boolean(changed), "StatusUpdated": w.no})
-			return yield(s, report, w.null)
-		}), yield(failed, nil, w.failure(foreign, nil))...)
-	})
+		g.calls = nil
+	}
+	w.guesses[method] = g
+}
+
+// isRunning reports whether fn is a wrapper that is now calling what it wraps, which is taken not to be its like.
+func (w *Walker) isRunning(fn *ir.Func, receiver *Value) bool {
+	for f := w.frame; f != nil && receiver.Kind == Field; f = f.caller {
+		if f.Func == fn {
+			return true
+		}
+	}
+	return false
 }

@@ -2,368 +2,228 @@ package walk
 
 import (
 	"slices"
-	"strconv"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
-	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-func (w *walker) evalAll(s *state, nodes []ir.Node) []*Value {
+func (w *Walker) evalAll(nodes []ir.Node) []*Value {
 	values := make([]*Value, len(nodes))
 	for i := range nodes {
-		values[i] = w.eval(s, &nodes[i])
+		values[i] = w.eval(&nodes[i])
 	}
 	return values
 }
 
-func (w *walker) eval(s *state, n *ir.Node) *Value {
+// reach records that the paths have got to a site.
+func (w *Walker) reach(n *ir.Node) {
+	if n.Has(ir.Counted) && (!w.aside || w.initial) {
+		w.Reached[graph.Site{Func: w.frame.Func, Syntax: n.Syntax}] = true
+	}
+}
+
+func (w *Walker) eval(n *ir.Node) *Value {
+	const hintDepth = 4
 	switch n.Op {
 	case ir.Const:
-		return w.written(n)
+		if w.reach(n); n.Syntax != 0 {
+			return w.domain.Eval(n, nil)
+		}
+		return w.Constant(n.Text, n.Class)
 	case ir.Zero:
-		return w.zeroOf(n)
+		return w.Zero(n.Class)
 	case ir.Local:
-		return w.seenAs(s.locals.get(n.N), n)
-	case ir.Cell:
-		place := w.cell(n)
-		if v := s.load(place); v != nil {
-			return w.seenAs(v, n)
-		}
-		captured := w.computed("captured", n, place)
-		captured.handed = true
-		return captured
-	case ir.Global:
-		return w.global(s, n)
-	case ir.FuncRef, ir.Closure:
-		return w.function(s, n)
-	case ir.Literal:
-		return w.literal(s, n)
-	case ir.Address:
-		return w.addressOf(s, &n.Kids[0])
-	default:
-		return w.operation(s, n, w.evalAll(s, n.Kids))
-	}
-}
-
-func (w *walker) operation(s *state, n *ir.Node, args []*Value) *Value {
-	switch n.Op {
+		return w.narrow(w.noteType(w.local(n), n, hintDepth))
 	case ir.Field:
-		return w.selected(s, args[0], n.Text, n)
-	case ir.Meta:
-		return w.meta(s, args[0], n.Text)
-	case ir.Index:
-		return w.index(s, n, args[0], args[1])
+		return w.noteType(w.Load(w.eval(n.X()), n), n, hintDepth)
 	case ir.Deref:
-		return w.deref(s, args[0], n)
-	case ir.Reslice:
-		return w.reslice(n, args[0])
-	case ir.Copy:
-		return w.copyObject(s, n, args[0])
-	case ir.Append:
-		return w.appended(s, n, args[0], args[1:])
-	case ir.Len:
-		return w.length(args[0])
-	case ir.Concat:
-		return w.concat(n, args[0], args[1])
+		return w.narrow(w.noteType(w.Deref(w.eval(n.X()), n), n, hintDepth))
+	case ir.Global:
+		return w.global(n)
+	case ir.FuncRef, ir.Closure:
+		return w.function(n)
+	case ir.Literal:
+		return w.literal(n)
+	case ir.Address:
+		return w.address(n.X())
 	case ir.Not:
-		return w.not(args[0])
-	case ir.Equal:
-		return w.equal(s, args[0], args[1])
-	case ir.Less:
-		return w.less(s, args[0], args[1])
+		x := w.eval(n.X())
+		return w.Boolean(w.IsZero(x), x)
 	case ir.Is:
-		if args[0].named != "" && n.Named != "" || args[0].solid && args[0].isObject() && n.Class == library.Object && n.Named == "" {
-			return w.boolean(n.Named == "" || args[0].named == n.Named)
-		}
-		verdict := w.computed("is "+n.Named, &boolNode, args[0])
-		verdict.from = verdict.from&^ObjectSources | FromParam
-		return verdict
+		return w.Boolean(w.hasType(w.eval(n.X()), n))
 	default:
-		if n.Text == "" {
-			return w.here(n, args...)
-		}
-		return w.computed(n.Text, n, args...)
+		return w.operation(n, w.evalAll(n.Operands))
 	}
 }
 
-// Types for the values that no node describes.
-var (
-	boolNode   = ir.Node{Class: library.Bool}
-	errorNode  = ir.Node{Class: library.Error}
-	objectNode = ir.Node{Class: library.Object}
-	otherNode  = ir.Node{}
-)
-
-// seenAs notes the kind of an object that is read through a variable of a concrete type.
-func (w *walker) seenAs(v *Value, n *ir.Node) *Value {
-	if v == nil {
-		return w.here(n)
+func (w *Walker) operation(n *ir.Node, operands []*Value) *Value {
+	switch n.Op {
+	case ir.Box:
+		box := w.NewStruct(n)
+		w.Init(box, pointee, operands[0])
+		return box.Derive(operands[0])
+	case ir.Index:
+		return w.index(operands[0], operands[1], n)
+	case ir.HasKey:
+		return w.Boolean(w.Contains(w.Items(operands[0]), operands[1]), operands...)
+	case ir.Reslice:
+		return w.reslice(n, operands[0], operands[1], operands[2])
+	case ir.Receive:
+		return w.receive(operands[0], n)
+	case ir.Convert:
+		return w.convert(operands[0], n)
+	case ir.Append:
+		if n.Has(ir.Spread) {
+			return w.Append(operands[0], operands[1])
+		}
+		return w.Append(operands[0], w.ListOf(operands[1:]...))
+	case ir.Len:
+		return w.Len(operands[0])
+	case ir.Equal:
+		return w.Boolean(w.Equal(operands[0], operands[1]), operands...)
+	case ir.Less:
+		return w.Boolean(w.Less(operands[0], operands[1]), operands...)
+	case ir.All:
+		all := graph.True
+		for _, operand := range operands {
+			all = w.And(all, w.Truth(operand))
+		}
+		return w.Boolean(all, operands...)
+	case ir.Copy, ir.Concat:
+		if v := w.domain.Eval(n, operands); v != nil {
+			return v
+		}
+		return w.Computed("+", n, operands...)
+	default:
+		if n.Text == "" || len(operands) == 0 {
+			return w.Fresh(n, operands...)
+		}
+		return w.Computed(n.Text, n, operands...)
 	}
-	if n.Class == library.Object && v.hint == "" && v.kind != null {
-		v.hint = n.Named
+}
+
+func (w *Walker) local(n *ir.Node) *Value {
+	v := w.frame.locals[n.N]
+	if v == nil { // a variable of code that is not running, as when a literal is the root
+		v = w.Fresh(n)
+		v.Given, w.frame.locals[n.N] = true, v
+	}
+	return w.current(v)
+}
+
+func (w *Walker) address(field *ir.Node) *Value {
+	owner := w.eval(field.X())
+	v, made := w.intern(valueKey{kind: Pointer, text: field.Text, x: owner}, ir.Other)
+	if made {
+		v.Node, v.Within = field, owner.Within
+		v.Derive(w.Load(owner, field))
 	}
 	return v
 }
 
-func (w *walker) zeroOf(n *ir.Node) *Value {
-	switch n.Class {
-	case library.Bool:
-		return w.no
-	case library.String:
-		return w.constant("", library.String)
-	case library.Number:
-		return w.constant("0", library.Number)
-	case library.Slice:
-		return w.slice(nil, false)
-	default:
-		return w.null
+func (w *Walker) function(n *ir.Node) *Value {
+	v := w.newValue(Func, ir.Function)
+	v.Node, v.Text, v.At, v.Active = n, n.Text, w.PlaceOf(n.Syntax), true
+	if n.Op == ir.FuncRef && len(n.Operands) > 0 {
+		v.X = w.eval(n.X())
+		return v
 	}
+	for i := range n.Operands {
+		v.Items = append(v.Items, Item{When: graph.True, Value: w.eval(&n.Operands[i])})
+	}
+	return v
 }
 
-func (w *walker) cell(n *ir.Node) *Value {
-	owner, depth := w.frame, n.Depth
-	for ; depth > 0 && owner.outer != nil; depth-- {
-		owner = owner.outer
+func (w *Walker) literal(n *ir.Node) *Value {
+	w.reach(n)
+	if n.Class == ir.Slice {
+		return w.noteType(w.ListOf(w.evalAll(n.Operands)...), n, 0)
 	}
-	v, _ := w.intern(valueKey{kind: cell, text: strconv.Itoa(int(n.N)<<8 | int(depth)), frame: owner}, library.Other)
+	entries := make([]Item, len(n.Operands))
+	for i := range n.Operands {
+		entry := &n.Operands[i]
+		if entries[i] = (Item{When: graph.True, Value: w.eval(entry.X())}); n.Class == ir.Map {
+			entries[i].Key = w.eval(entry.Y())
+		}
+	}
+	v := w.NewStruct(n)
+	for i, entry := range entries {
+		if v.Root != v {
+			v.Derive(entry.Value)
+		}
+		if n.Class != ir.Map {
+			w.Init(v, n.Operands[i].Text, entry.Value)
+		}
+	}
+	if n.Class == ir.Map && len(entries) > 0 {
+		w.Init(v, contents, w.NewList(entries))
+	}
 	return v
 }
 
 // global gives a package variable's first value if it keeps it, and otherwise treats it as configuration.
-func (w *walker) global(s *state, n *ir.Node) *Value {
-	if v := w.globals[n.Text]; v != nil {
+func (w *Walker) global(n *ir.Node) *Value {
+	v := w.globals[n.Text]
+	if v != nil {
 		return v
 	}
-	v := w.computed(n.Text, n)
-	v.from |= FromConfig
-	if n.Class == library.Error {
-		v = w.sentinel(v)
-	}
-	w.globals[n.Text] = v
-	if fn := w.program[n.Text]; fn != nil && fn.Body != nil && n.Class != library.Error && n.Class != library.Map {
-		probing := w.probing
-		w.probing = true
-		ends := w.inline(&frame{fn: fn, call: w.place(0)}, []outcome{{state: &state{last: &Event{}, heap: s.heap}}})
-		w.probing = probing
-		if len(ends) == 1 && ends[0].values[0].kind != unknown && !ends[0].values[0].isObject() {
-			v = ends[0].values[0]
-			w.globals[n.Text] = v
+	v = w.newValue(Unknown, n.Class)
+	v.Text, v.From, v.Node = n.Text, graph.FromConfig, n
+	w.globals[n.Text] = w.describe(v, nil, n)
+	if fn := w.Program.Funcs[n.Text]; fn != nil && fn.Body != nil && n.Class != ir.Error {
+		if first := w.Nth(w.initialise(fn, nil), 0); first.Kind != Unknown && first.Within == nil && (first.Kind != List || len(first.Items) > 0) {
+			w.globals[n.Text] = first
 		}
 	}
-	return v
+	return w.globals[n.Text]
 }
 
-func (w *walker) function(s *state, n *ir.Node) *Value {
-	key := valueKey{kind: function, text: n.Text, x: w.tuple(w.evalAll(s, n.Kids))}
-	if n.Op == ir.Closure || n.Has(ir.Dynamic) {
-		key.node, key.frame = n, w.frame
-	}
-	v, made := w.intern(key, library.Func)
-	if made {
-		v.node, v.meaning, v.weight = n, n.Meaning, identityWeight(v)
-		if fn := w.program[n.Text]; fn != nil && !fn.Is(ir.Relevant) {
-			v.weight = minor(v.weight)
-		}
-		if n.Op == ir.Closure {
-			v.at = w.place(n.Site)
-		}
-	}
-	return v
+// initialise runs an initialiser. What it stores holds on every path.
+func (w *Walker) initialise(fn *ir.Func, args []*Value) (results []*Value) {
+	initial := w.initial
+	w.Aside(func() {
+		w.initial = true
+		results = w.inline(w.newFrame(fn, w.PlaceOf(0), graph.Place{}), args, nil)
+	})
+	w.initial = initial
+	return results
 }
 
-func (w *walker) literal(s *state, n *ir.Node) *Value {
-	if n.Class == library.Slice {
-		return w.slice(w.evalAll(s, n.Kids), false)
+// initialiseField gives a field that holds code the values that the program stores there.
+// A function or an interface may be any of them. A list or a map has what they make of it together.
+func (w *Walker) initialiseField(owner *Value, field *ir.Node, unknown *Value) {
+	stores := w.Program.StoresTo(field)
+	if slices.ContainsFunc(stores, func(id string) bool { return w.active[w.Program.Funcs[id]] > 0 }) {
+		return // one copies the field of another struct
 	}
-	entries := make([]entry, len(n.Kids))
-	values := make([]*Value, len(n.Kids))
-	for i := range n.Kids {
-		values[i] = w.eval(s, &n.Kids[i].Kids[0])
-		entries[i] = entry{&n.Kids[i], values[i]}
-	}
-	if n.Class == library.Result {
-		v := w.result(w.constant("0", library.Number), w.no)
-		for _, e := range entries {
-			v = w.withField(v, e.node.Text, e.value)
-		}
-		return v
-	}
-	v, made := w.intern(valueKey{kind: literal, node: n, frame: w.frame, x: w.tuple(values)}, n.Class)
-	if made {
-		v.entries, v.at = entries, w.place(n.Site)
-		shape(v.derive(values...), n)
-		site := uint64(n.Site) //nolint:gosec // Sites are not negative.
-		switch {
-		case v.isObject():
-			v.built = v.entry("ObjectMeta") == nil && v.entry("Object") == nil
-		case weighty(values) || n.Named == library.LockType:
-			v.weight = jointWeight(site, values)
-		case n.Class == library.Struct && slices.ContainsFunc(values, func(e *Value) bool { return e.kind == constant && e.weight != 0 }):
-			v.weight = minor(jointWeight(site, values)) // flags, as in the outcome of a step
+	first, isCollection := unknown, field.Class == ir.Slice || field.Class == ir.Map
+	if isCollection {
+		first = w.NewList(nil)
+		if field.Class == ir.Map {
+			first = w.NewStruct(&ir.Node{Op: ir.Literal, Class: ir.Map})
 		}
 	}
-	return v
-}
-
-// jointWeight is the same for containers that differ only in what does not matter.
-func jointWeight(h uint64, values []*Value) uint64 {
-	for _, v := range values {
-		if h = mix(h, coarse.weigh(v)); v.kind == constant {
-			h = mix(h, v.weight)
+	w.Init(owner, field.Text, first)
+	var chosen *Value
+	for _, id := range stores {
+		fn := w.Program.Funcs[id]
+		if fn == nil || fn.Body == nil {
+			owner.slot(field.Text).value = unknown
+			return
+		}
+		args := make([]*Value, len(fn.Params))
+		for i := range args {
+			args[i] = owner
+		}
+		w.initialise(fn, args)
+		if stored := owner.slot(field.Text).value; chosen == nil || isCollection {
+			chosen = stored
+		} else {
+			chosen = w.Choose(w.Unknown(), stored, chosen)
 		}
 	}
-	return major(h)
-}
-
-// weighty reports whether a container of the values is worth a path of its own.
-func weighty(values []*Value) bool {
-	return slices.ContainsFunc(values, func(v *Value) bool { return v.weight&1 == 1 })
-}
-
-func (v *Value) entry(name string) *Value {
-	for _, e := range v.entries {
-		if e.node.Text == name {
-			return e.value
-		}
+	if !chosen.Active && (isCollection || w.Program.Types[chosen.Type] == nil) {
+		chosen = unknown // no code in view, so it is only data
 	}
-	return nil
-}
-
-func (w *walker) slice(elems []*Value, open bool) *Value {
-	v, made := w.intern(valueKey{kind: literal, text: strconv.FormatBool(open), x: w.tuple(elems)}, library.Slice)
-	if made {
-		v.elems, v.open = elems, open
-		v.derive(elems...)
-		if weighty(elems) {
-			v.weight = jointWeight(hashText(v.text), elems)
-		} else if slices.ContainsFunc(elems, func(e *Value) bool { return e.kind == function }) {
-			v.weight = minor(identityWeight(v))
-		}
-		if len(elems) > 0 && !slices.ContainsFunc(elems, func(e *Value) bool { return e.class != library.Error && e.kind != null }) && v.weight != 0 {
-			v.weight = major(uint64(failure)) // any errors will do
-		}
-	}
-	return v
-}
-
-func (w *walker) appended(s *state, n *ir.Node, to *Value, added []*Value) *Value {
-	if n.Has(ir.Spread) {
-		tail := added[0]
-		if v := w.spliced(s, to, tail); v != nil {
-			return v
-		}
-		if tail.kind == null {
-			return to
-		}
-		if tail.kind != literal || tail.open {
-			for _, e := range to.elems {
-				e.shared = true
-			}
-			if to.weight != 0 && to.kind == literal {
-				return w.slice(to.elems, true)
-			}
-			return w.here(n, to, tail)
-		}
-		added = tail.elems
-	}
-	for _, v := range added {
-		if v.isObject() {
-			// Whoever takes it out of the slice does not know what was tested before it went in.
-			v.shared = true
-			s.unsure = s.unsure || slices.ContainsFunc(s.facts, func(f fact) bool { return f.test.kind == present && f.test.x == v.self() && v.item })
-		}
-		switch grown := w.grown(s, to, v); {
-		case grown != nil:
-			to = grown
-		case len(to.elems) >= maxUnrolled:
-			to = w.slice(to.elems, true)
-		default:
-			to = w.slice(append(slices.Clip(to.elems), v), to.open || to.kind != literal && to.kind != null)
-		}
-	}
-	return to
-}
-
-func (w *walker) reslice(n *ir.Node, of *Value) *Value {
-	switch {
-	case n.Has(ir.Emptied):
-		return w.slice(nil, false)
-	case of.kind == list:
-		part, _ := w.intern(valueKey{kind: listPart, x: of}, library.Slice)
-		return part.derive(of)
-	}
-	return w.here(n, of)
-}
-
-func (w *walker) length(of *Value) *Value {
-	if of.kind == null || of.kind == literal && of.class == library.Slice && !of.open {
-		return w.constant(strconv.Itoa(len(of.elems)), library.Number)
-	}
-	v, made := w.intern(valueKey{kind: length, x: of}, library.Number)
-	if made {
-		v.derive(of)
-		if of.kind == list {
-			v.weight = identityWeight(v)
-		}
-	}
-	return v
-}
-
-func (w *walker) index(s *state, n *ir.Node, of, index *Value) *Value {
-	switch {
-	case index.kind == iteration && (index.y == of || of.kind == list && index.y.kind == list):
-		if element := index.x; element.class == library.Other && n.Class != library.Other {
-			shape(element, n) // a loop over indices alone did not know the type
-		}
-		return index.x
-	case index.kind == constant && of.class == library.Map:
-		return w.selected(s, of, index.text, n)
-	case index.kind == constant && of.kind == literal:
-		if i, err := strconv.Atoi(index.text); err == nil && 0 <= i && i < len(of.elems) && !of.open {
-			return of.elems[i]
-		}
-	}
-	return w.element(n, of, index)
-}
-
-func (w *walker) result(delay, requeue *Value) *Value {
-	v, made := w.intern(valueKey{kind: result, x: delay, y: requeue}, library.Result)
-	if made {
-		delays, requeues := w.requeues(v)
-		v.weight = major(uint64(result)<<8 | uint64(delays)<<4 | uint64(requeues))
-	}
-	return v
-}
-
-// withField gives the result r with one field set.
-func (w *walker) withField(r *Value, name string, v *Value) *Value {
-	delay, requeue := r.x, r.y
-	if r.kind != result {
-		delay, requeue = w.fieldOf(r, library.RequeueAfter, &otherNode), w.fieldOf(r, library.Requeue, &boolNode)
-	}
-	switch name {
-	case library.RequeueAfter:
-		delay = v
-	case library.Requeue:
-		requeue = v
-	}
-	return w.result(delay, requeue)
-}
-
-// requeues says whether a result sets RequeueAfter and Requeue. A delay that
-// the code computes counts as set, and one copied from another result as unknown.
-func (w *walker) requeues(r *Value) (delay, requeue Answer) {
-	if r.kind != result {
-		return Maybe, Maybe
-	}
-	switch {
-	case r.x.kind == constant:
-		delay = answer(r.x.text != "0")
-	case r.x.text != joinedName && (r.x.kind != field || r.x.text != library.RequeueAfter):
-		delay = Yes
-	}
-	if r.y.kind == constant {
-		requeue = answer(r.y == w.yes)
-	}
-	return delay, requeue
+	owner.slot(field.Text).value = chosen
 }

@@ -3,122 +3,145 @@ package walk
 import (
 	"slices"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
-	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-// maxUnrolled is the longest literal slice whose elements are visited one by one.
-const maxUnrolled = 32
+// A loop over known elements runs once for each. Any other runs once, as any iteration,
+// or twice if it tests something that an earlier iteration may have set.
 
-// loop runs the body once, as any iteration.
-func (w *walker) loop(n *ir.Node, states []*state) []*state {
-	var done []*state
-	if !n.Has(ir.Endless) {
-		states, done = w.condition(&n.Kids[0], states)
+// maxPlainElements is the most elements of plain data that a loop visits one by one.
+const maxPlainElements = 4
+
+func passes(loop *ir.Node) int {
+	if loop.Has(ir.Carried) {
+		return 2
 	}
-	again := append(w.run(n.Kids[1].Kids, states), w.landed(ir.Continue, n)...)
+	return 1
+}
+
+func (w *Walker) loop(n *ir.Node) {
+	var done []*graph.Node
+	w.unordered++
+	for range passes(n) {
+		if !n.Has(ir.Endless) {
+			yes, no := w.condition(n.Cond())
+			w.Here, done = yes, append(done, no)
+		}
+		w.run(n.Body())
+	}
+	w.unordered--
 	if n.Has(ir.Endless) {
-		w.lose(n, again)
-		again = nil
+		w.Restart()
 	}
-	return slices.Concat(done, again, w.landed(ir.Break, n))
+	w.Here = w.Join(append(done, w.Here)...)
 }
 
-func (w *walker) ranging(n *ir.Node, states []*state) []*state {
-	var operands []*Value
-	groups := map[*Value][]*state{}
-	for _, s := range states {
-		operand := w.eval(s, &n.Kids[0])
-		if groups[operand] == nil {
-			operands = append(operands, operand)
-		}
-		groups[operand] = append(groups[operand], s)
+// Restart ends the paths, as they would only repeat what the graph has.
+func (w *Walker) Restart() {
+	if w.Here != nil {
+		w.Emit(&graph.Event{Kind: graph.Restart})
+		w.Here = nil
 	}
-	var done []*state
-	for _, operand := range operands {
-		group := groups[operand]
-		if elements, known := w.elements(operand); known {
-			for _, s := range group {
-				s.sought = nil
+}
+
+func (w *Walker) ranging(n *ir.Node) {
+	list := w.eval(n.X())
+	if list.Kind == Func { // an iterator
+		w.Invoke(list, w.Fresh(&ir.Node{Class: ir.Function}))
+	}
+	if w.Here == nil {
+		return
+	}
+	w.visit(list, w.visitedItems(list), passes(n), n.Element(), func(key, element *Value) {
+		w.frame.locals[n.Key().N], w.frame.locals[n.Element().N] = key, element
+		w.run(n.Body())
+	})
+}
+
+// Range runs body for the elements of a collection, as a loop would.
+func (w *Walker) Range(list *Value, body func(element *Value)) {
+	w.visit(list, w.Items(list), 1, &stringNode, func(_, element *Value) { body(element) })
+}
+
+// visitedItems gives the items of a collection, or one unknown item for many plain ones.
+func (w *Walker) visitedItems(list *Value) []Item {
+	items := w.Items(list)
+	isLong := func() bool {
+		return len(items) > maxPlainElements || len(items) > 1 && slices.ContainsFunc(items, func(item Item) bool { return item.When != graph.True || item.Spread })
+	}
+	if isLong() && !slices.ContainsFunc(items, w.isWorthVisiting) {
+		if items = w.LiveItems(list); isLong() {
+			all := w.blur(w.NewList(items))
+			return []Item{{When: graph.True, Value: all, Spread: true}}
+		}
+	}
+	return items
+}
+
+func (w *Walker) isWorthVisiting(item Item) bool {
+	v := item.Value
+	for v.Kind == Choice && !v.Active {
+		v = v.X
+	}
+	return v.Active || item.Member().Active || v.Kind == Struct && v.Within == nil && w.Program.Types[v.Type] != nil
+}
+
+func (w *Walker) visit(list *Value, items []Item, passes int, element *ir.Node, body func(key, element *Value)) {
+	syntax := w.syntax
+	pass := func(when graph.Cond, item *Item, member *Value) {
+		if w.Here != nil {
+			w.syntax = syntax
+			w.When(when, func() {
+				if item.Key != nil {
+					body(member, item.Value)
+				} else {
+					body(w.PositionOf(member, list), member)
+				}
+			})
+		}
+	}
+	for i := range items {
+		switch item, group := &items[i], items[i].GroupOf(); {
+		case item.Removes || w.Here == nil:
+		case group != nil:
+			group.Visit(item.When, func(when graph.Cond, member *Value) {
+				pass(w.And(when, w.removedAfter(items, i, member).Not()), item, member)
+			})
+		case item.Spread:
+			w.syntax = syntax
+			w.visitUnknown(list, item, passes, element, body)
+		default:
+			pass(w.Stays(items, i), item, item.Member())
+		}
+	}
+}
+
+// visitUnknown runs the body for any element of an unknown collection, or not at all.
+func (w *Walker) visitUnknown(list *Value, item *Item, passes int, element *ir.Node, body func(key, element *Value)) {
+	some := w.And(item.When, w.IsZero(item.Value).Not())
+	w.Tell(some)
+	w.unordered++
+	for range passes {
+		if w.Here == nil {
+			break
+		}
+		w.When(some, func() {
+			events, syntax := len(w.Events), w.syntax
+			key := w.PositionOf(nil, list).Derive(item.Value)
+			key.Items = []Item{*item}
+			if list.Class == ir.Map {
+				key.Kind, key.Class = Unknown, ir.String
 			}
-			for _, element := range elements {
-				group = w.iterate(n, group, operand, element)
+			var value *Value
+			if element.Class != ir.Other || list.Class == ir.Map {
+				value = w.element(item.Value, key, element)
 			}
-			done = append(done, group...)
-		} else {
-			done = append(done, w.anyElement(n, group, operand)...)
-		}
+			if body(key, value); w.Here != nil && len(w.Events) > events {
+				w.Emit(&graph.Event{At: w.PlaceOf(syntax), Kind: graph.NextElement})
+			}
+		})
+		some = w.And(some, w.Unknown())
 	}
-	return append(done, w.landed(ir.Break, n)...)
-}
-
-// elements gives the values that a loop over v must visit in turn. Two entries
-// stand for a finalizer list: somebody else's, and the one that the code looks for.
-func (w *walker) elements(v *Value) ([]*Value, bool) {
-	switch {
-	case v.kind == list:
-		return []*Value{w.entryOf(v, stranger), w.entryOf(v, candidate)}, true
-	case v.kind == null:
-		return nil, true
-	case v.kind != literal || v.class != library.Slice || v.open || len(v.elems) > maxUnrolled:
-		return nil, false
-	}
-	return v.elems, len(v.elems) <= 4 || v.weight != 0
-}
-
-// anyElement runs the body for one unknown element, or not at all.
-func (w *walker) anyElement(n *ir.Node, states []*state, operand *Value) []*state {
-	var entered, done []*state
-	for _, s := range states {
-		none, some := w.split(s, w.isZero(s, operand), n.Site)
-		if none != nil {
-			done = append(done, none)
-		}
-		if some != nil {
-			entered = append(entered, some)
-		}
-	}
-	element := w.element(&n.Kids[2], operand, w.here(&n.Kids[1]))
-	entered = w.iterate(n, entered, operand, element)
-	for _, s := range entered {
-		if !slices.ContainsFunc(s.locals.slots, func(v slot) bool { return holdsFailure(v.value) }) {
-			w.emit(s, &Event{At: w.place(0), Kind: Repeats})
-		}
-		s.facts = without(s.facts, func(f fact) bool { return f.test.root == element })
-	}
-	return append(done, entered...)
-}
-
-func holdsFailure(v *Value) bool {
-	return v.kind == failure || slices.ContainsFunc(v.elems, holdsFailure)
-}
-
-func (w *walker) iterate(n *ir.Node, states []*state, operand, element *Value) []*state {
-	index, _ := w.intern(valueKey{kind: iteration, x: element, y: operand}, n.Kids[1].Class)
-	index.from, index.root = operand.from, operand.root
-	if operand.kind == list {
-		index.from = 0 // it only numbers the entries
-	}
-	for _, s := range states {
-		s.locals.set(n.Kids[1].N, index)
-		s.locals.set(n.Kids[2].N, element)
-	}
-	return w.merge(append(w.run(n.Kids[3].Kids, states), w.landed(ir.Continue, n)...), n.End-1)
-}
-
-// element gives the unknown element of a slice or map at an index.
-func (w *walker) element(node *ir.Node, container, index *Value) *Value {
-	v, made := w.intern(valueKey{kind: field, text: "[]", x: container, y: index}, node.Class)
-	if !made {
-		return v
-	}
-	v.within = container.within
-	shape(v.derive(container, index), node)
-	if v.isObject() || node.Class == library.Other {
-		v.item = true
-		if container.root != nil {
-			v.read = container.root.read
-		}
-	}
-	return v
+	w.unordered--
 }

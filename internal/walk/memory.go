@@ -2,224 +2,324 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
-	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-func sourceOf(objectField string) Source {
-	switch objectField {
-	case "Spec":
-		return FromSpec
-	case "Status":
-		return FromStatus
-	case "Data":
-		return FromData
-	case versionField, "CreationTimestamp", "UID":
-		return FromNewness
-	case "Items":
-		return FromItems
-	case "Name", "Namespace":
-		return FromName
-	case "Labels", "Annotations":
-		return FromLabels
-	case "Generation":
-		return FromGeneration
-	case "OwnerReferences":
-		return FromOwner
-	case finalizersField:
-		return FromFinalizers
-	}
-	return FromObject
+// slot is a field of a value. Names that start with "$" are the domain's, and no code can change them.
+type slot struct {
+	name  string
+	value *Value
+	// changed is what the field holds once code out of view has set it.
+	changed *Value
 }
 
-// fieldOf gives the place x.name.
-func (w *walker) fieldOf(x *Value, name string, n *ir.Node) *Value {
-	v, made := w.intern(valueKey{kind: field, text: name, x: x}, n.Class)
-	if !made {
+const (
+	// pointee is the slot that a pointer to anything but a field points to.
+	pointee = "*"
+	// contents is the slot of a map or a channel that holds its List.
+	contents = "[]"
+)
+
+func (v *Value) slot(name string) *slot {
+	for i := range v.slots {
+		if v.slots[i].name == name {
+			return &v.slots[i]
+		}
+	}
+	return nil
+}
+
+// Fields gives the names of the fields that have been read or set.
+func (v *Value) Fields() []string {
+	var names []string
+	for _, s := range v.slots {
+		if s.name != contents && !strings.HasPrefix(s.name, "$") {
+			names = append(names, s.name)
+		}
+	}
+	return names
+}
+
+// NewStruct gives a struct of the node's type whose fields are all zero.
+func (w *Walker) NewStruct(n *ir.Node) *Value {
+	v := w.newValue(Struct, n.Class)
+	v.Node, v.At, v.Escaped = n, w.PlaceOf(n.Syntax), w.initial
+	if t := w.Program.Types[n.Type]; t != nil {
+		v.Active = slices.ContainsFunc(t.Methods, func(id string) bool {
+			method := w.Program.Funcs[id]
+			return method != nil && method.Is(ir.Relevant)
+		})
+	}
+	return w.describe(v, nil, n)
+}
+
+// Init gives a field its value on every path, unless it has one.
+func (w *Walker) Init(owner *Value, name string, v *Value) {
+	if owner.slot(name) == nil {
+		owner.slots = append(owner.slots, slot{name: name, value: v})
+		owner.Active = owner.Active || v.Active && owner.Kind == Struct && name[0] != '$'
+	}
+}
+
+// Has reports whether the field has been read or set.
+func (v *Value) Has(name string) bool { return v.slot(name) != nil }
+
+// Get reads a field of a value that is no Choice. The node gives the field's type.
+func (w *Walker) Get(owner *Value, name string, n *ir.Node) *Value {
+	v := w.current(w.ensure(owner, name, n).value)
+	if v.Kind != Choice || name[0] == '$' || v.Active || owner.Within == nil && (owner.IsBox() || v.hasKnownSide) {
 		return v
 	}
-	v.within = x.within
+	return w.simplify(v, owner)
+}
+
+// maxStores is how many stores to a field of data, each on some paths, make it unknown.
+const maxStores = 3
+
+// simplify gives the value of a field of data that was set on some paths. Such fields are set all over
+// a program, and knowing just when would tie each test of them to all that code.
+func (w *Walker) simplify(v, owner *Value) *Value {
+	c := v.cache()
+	if c.unknown != nil {
+		return c.unknown
+	}
+	stores := 0
+	for chain := v; chain.Kind == Choice && stores < maxStores; chain = chain.Y {
+		if chain.node == nil || w.Possible(chain.Cond) {
+			stores++
+		}
+		if chain.node != nil && chain.node.Dominates(w.Here) {
+			break
+		}
+	}
+	if stores < maxStores && !v.X.IsCompound() {
+		return w.Resolve(v)
+	}
+	c.unknown = w.newValue(Unknown, v.Class).Derive(owner, v)
+	c.unknown.From |= graph.FromChange
+	c.unknown.Within = owner.Within
+	return c.unknown
+}
+
+func (w *Walker) ensure(owner *Value, name string, n *ir.Node) *slot {
+	if s := owner.slot(name); s != nil {
+		return s
+	}
+	if owner.Kind == Nil || owner.Kind == Const { // these are shared
+		return &slot{value: w.Fresh(n)}
+	}
+	var first *Value
 	switch {
-	case x.isObject():
-		v.from, v.root = sourceOf(name), x
-	case x.kind != literal:
-		v.derive(x)
-	}
-	if v.handed = x.handed; n.Has(ir.Immutable) {
-		v.from |= FromImmutable
-	}
-	return shape(v, n)
-}
-
-// selected reads x.name.
-func (w *walker) selected(s *state, x *Value, name string, n *ir.Node) *Value {
-	switch x.kind {
-	case address:
-		return w.selected(s, w.deref(s, x, &otherNode), name, n)
-	case timestamp:
-		return x
-	case result:
-		if name == library.RequeueAfter {
-			return x.x
+	case owner.Kind != Struct || owner.Escaped:
+		if first = w.fieldOf(owner, name, n); n.Op == ir.Field && len(w.Program.StoresTo(n)) > 0 {
+			w.initialiseField(owner, n, first)
 		}
-		return x.y
+	case n.Has(ir.ByValue):
+		first = w.NewStruct(n)
 	default:
+		first = w.Zero(n.Class)
 	}
-	place := w.fieldOf(x, name, n)
-	if v := s.load(place); v != nil {
-		return v
-	}
-	if x.kind != literal || x.isObject() && !x.built {
-		return place
-	}
-	v := x.entry(name)
-	switch flag := n.Class == library.Bool; {
-	case flag && x.shared:
-		return place
-	case v != nil:
-		return v
-	case flag && x.class == library.Struct:
-		return w.no
-	}
-	return place
+	w.Init(owner, name, first)
+	return owner.slot(name)
 }
 
-func (w *walker) addressOf(s *state, n *ir.Node) *Value {
-	key := valueKey{kind: address, text: n.Text}
-	if n.Op == ir.Meta {
-		key.x = w.eval(s, &n.Kids[0])
-	} else {
-		key.x = w.cell(n)
+// fieldOf gives the unknown value that a field held before the walk.
+func (w *Walker) fieldOf(owner *Value, name string, n *ir.Node) *Value {
+	v := w.newValue(Field, n.Class)
+	v.X, v.Text, v.Within, v.Given, v.NonZero = owner, name, owner.Within, owner.Given, n.Has(ir.ByValue)
+	if owner.Kind != Struct {
+		v.Derive(owner)
 	}
-	v, made := w.intern(key, library.Other)
-	if made && n.Op == ir.Meta {
-		v.from, v.root, v.within = sourceOf(n.Text), key.x, key.x
-	} else if made {
-		v.derive(w.eval(s, n))
-	}
-	return v
+	return w.describe(v, owner, n)
 }
 
-func (w *walker) deref(s *state, pointer *Value, n *ir.Node) *Value {
+// Set stores to a field of a value that is no Choice, on the paths through here.
+func (w *Walker) Set(owner *Value, name string, n *ir.Node, v *Value) {
+	w.setWhen(graph.True, owner, name, n, v)
+}
+
+func (w *Walker) setWhen(cond graph.Cond, owner *Value, name string, n *ir.Node, v *Value) {
+	s := w.ensure(owner, name, n)
 	switch {
-	case pointer.kind == address && pointer.text != "":
-		return w.meta(s, pointer.x, pointer.text)
-	case pointer.kind == address:
-		return w.seenAs(s.load(pointer.x), n)
-	case pointer.class != library.Other:
-		return pointer // the address of a field or a literal is its value
-	}
-	return w.selected(s, pointer, "*", n)
-}
-
-func (w *walker) assign(s *state, n *ir.Node) {
-	v := w.eval(s, &n.Kids[1])
-	if n.Has(ir.Whole) {
-		target := w.asObject(s, w.eval(s, &n.Kids[0]))
-		if v.built && !target.built {
-			w.dirty(s, target)
-			w.setFinalizers(s, target, w.finalizers(s, v), n.Site)
-		}
-		w.overwrite(s, target, v)
-	} else {
-		before := s.last
-		w.put(s, &n.Kids[0], v, n.Site)
-		if source := &n.Kids[1]; s.last != before && s.last.Edit != nil && source.Op == ir.Local {
-			s.last.Edit.Given = slices.ContainsFunc(w.frame.fn.Params, func(p ir.Node) bool { return p.Op == ir.Local && p.N == source.N })
-		}
-	}
-}
-
-// put stores v in the place that target denotes.
-func (w *walker) put(s *state, target *ir.Node, v *Value, site int32) {
-	if v.kind == null && target.Class == library.Slice {
-		v = w.slice(nil, false)
-	} else if v.kind == literal && target.Class == library.Error {
-		v = w.ownFailure(s, v)
-	}
-	switch target.Op {
-	case ir.Local:
-		s.locals.set(target.N, v)
-	case ir.Cell:
-		s.store(w.cell(target), v)
-	case ir.Meta:
-		w.setMeta(s, w.eval(s, &target.Kids[0]), target.Text, v, site)
-	case ir.Deref:
-		w.putThrough(s, w.eval(s, &target.Kids[0]), v, site)
-	case ir.Field:
-		owner := &target.Kids[0]
-		switch x := w.eval(s, owner); {
-		case owner.Class != library.Result:
-			w.setField(s, w.fieldOf(x, target.Text, target), v)
-		case x.kind == address:
-			w.putThrough(s, x, w.withField(w.deref(s, x, owner), target.Text, v), site)
-		default:
-			w.put(s, owner, w.withField(x, target.Text, v), site)
-		}
-	case ir.Index:
-		w.setElement(s, target, v)
+	case w.initial || owner.Kind == Struct && owner.born == w.Here && cond == graph.True:
+		s.value = v
+	case cond == graph.True:
+		s.value = w.choiceAt(w.Here, v, s.value)
 	default:
-		v.shared = true
+		s.value = w.Choose(w.And(w.Passed(w.Here), cond), v, s.value)
 	}
+	owner.Active = owner.Active || v.Active && owner.Kind == Struct && name[0] != '$'
 }
 
-func (w *walker) putThrough(s *state, pointer, v *Value, site int32) {
-	switch {
-	case pointer.kind == address && pointer.text != "":
-		w.setMeta(s, pointer.x, pointer.text, v, site)
-	case pointer.kind == address:
-		s.store(pointer.x, v)
-	case pointer.kind == field:
-		w.setField(s, pointer, v)
-	default:
-		w.setField(s, w.fieldOf(pointer, "*", &otherNode), v)
-	}
-}
-
-func (w *walker) setField(s *state, place, v *Value) {
-	if object := place.x.within; object != nil {
-		w.dirty(s, place)
-		if v.weight == 0 && w.graph.Subject != nil && object.self() != w.graph.Subject && !object.built &&
-			!place.from.Has(FromStatus|FromData) && s.load(place) == nil {
-			return // of another object, only what can be awaited is asked about
+// Load reads the field that a Field node names.
+func (w *Walker) Load(owner *Value, field *ir.Node) *Value {
+	return w.Map(owner, func(owner *Value) *Value {
+		switch {
+		case field.Has(ir.Metadata):
+			return w.domain.Load(owner, field)
+		case owner.Kind == Modelled:
+			return w.Computed(field.Text, field, owner)
 		}
-		if v.within != object {
-			v = w.changed(place, v)
-		}
-	} else if v.weight == 0 && place.x.kind == unknown && !place.handed && s.load(place) == nil {
-		return // nothing will ask
-	}
-	s.store(place, v)
+		return w.Get(owner, field.Text, field)
+	})
 }
 
-// changed gives what a field of an object holds after v was stored to it.
-func (w *walker) changed(place, v *Value) *Value {
-	if v.kind == constant || v.root != nil || v.weight&1 == 1 {
-		return v
-	}
-	now, made := w.intern(valueKey{text: "changed", x: place, y: v}, v.class)
-	if made {
-		now.from, now.within = FromChange|place.from&FromStatus, place.within
-	}
-	return now
-}
-
-func (w *walker) setElement(s *state, target *ir.Node, v *Value) {
-	container, index := w.eval(s, &target.Kids[0]), w.eval(s, &target.Kids[1])
-	if (container.from|index.from|v.from)&FromFinalizers != 0 && v.kind != list {
-		s.unsure = true
-	}
-	if container.class == library.Map && index.kind == constant {
-		w.setField(s, w.fieldOf(container, index.text, target), v)
+// store sets the field that a Field node names.
+func (w *Walker) store(owner *Value, field *ir.Node, v *Value, assign *ir.Node) {
+	if field.Has(ir.Metadata) {
+		w.EachPointee(owner, func(owner *Value) []*Value {
+			w.domain.Store(owner, field, v, assign)
+			return nil
+		})
 		return
 	}
-	v.shared = true
-	if container.within != nil {
-		w.dirty(s, container)
-	} else if container.class == library.Map {
-		container.open = true
-	} else if owner := &target.Kids[0]; owner.Op == ir.Local || owner.Op == ir.Cell {
-		w.put(s, owner, w.here(target, container, v), 0)
+	for _, c := range w.Pointees(owner) {
+		if c.Value.Within != nil {
+			w.domain.Changed(w.ensure(c.Value, field.Text, field).original(c.Value))
+		}
+		w.setWhen(c.When, c.Value, field.Text, field, v)
+	}
+	w.domain.Stored(field, v)
+}
+
+// original gives the value that the field first held, if that tells which part of its owner it is, or else the owner.
+func (s *slot) original(owner *Value) *Value {
+	v := s.value
+	for v.Kind == Choice {
+		v = v.Y
+	}
+	if v.Kind == Field && v.X == owner && v.Within == owner.Within {
+		return v
+	}
+	return owner
+}
+
+// Deref reads what a pointer points to.
+func (w *Walker) Deref(pointer *Value, n *ir.Node) *Value {
+	return w.Map(pointer, func(pointer *Value) *Value {
+		if pointer.Kind == Pointer {
+			return w.Load(pointer.X, pointer.Node)
+		}
+		return w.Get(pointer, pointee, n)
+	})
+}
+
+// IsBox reports whether v points to a variable.
+func (v *Value) IsBox() bool { return v.Kind == Struct && v.Node.Op == ir.Box }
+
+// StoreThrough sets what a pointer points to.
+func (w *Walker) StoreThrough(pointer, v *Value, assign *ir.Node) {
+	w.EachPointee(pointer, func(pointer *Value) []*Value {
+		if pointer.Kind == Pointer {
+			w.store(pointer.X, pointer.Node, v, assign)
+		} else {
+			w.store(pointer, &ir.Node{Text: pointee, Class: v.Class}, v, assign)
+		}
+		return nil
+	})
+}
+
+// EachHeld calls visit for v and for what v may hold in its fields, elements and captured variables.
+// It does not look inside a thing of the domain's, or a part of one.
+func (w *Walker) EachHeld(v *Value, visit func(*Value)) {
+	const maxDepth = 5
+	if ir.IsScalar(v.Class) && !v.Active {
+		return
+	}
+	w.marks++
+	var held []*Value
+	var descend func(v *Value, depth int)
+	descend = func(v *Value, depth int) {
+		for v.Kind == Choice && v.mark != w.marks {
+			v.mark = w.marks
+			descend(v.X, depth)
+			v = v.Y
+		}
+		if v.mark == w.marks || ir.IsScalar(v.Class) && !v.Active || v.Kind == Nil {
+			return
+		}
+		v.mark, held = w.marks, append(held, v)
+		if depth == maxDepth || v.Within != nil && v.Kind != Struct && v.Kind != List || v.Within == v {
+			return
+		}
+		if v.X != nil && (v.Kind == Func || v.Kind == Pointer && v.Within == nil) {
+			descend(v.X, depth+1)
+		}
+		for i := range v.Items {
+			descend(v.Items[i].Value, depth+1)
+		}
+		for i := range v.slots {
+			descend(w.current(v.slots[i].value), depth+1)
+		}
+	}
+	descend(v, 0)
+	for _, each := range held {
+		visit(each)
+	}
+}
+
+// Forget records that code out of view may have set what v itself points to. It is taken to
+// leave alone the fields that refer to other things, of which the walk would else lose sight.
+func (w *Walker) Forget(v *Value, from graph.Source) {
+	switch {
+	case v.Kind == Pointer && !v.Node.Has(ir.Metadata):
+		for _, owner := range w.Pointees(v.X) {
+			w.ForgetField(owner.Value, v.Node.Text, v.Node, from)
+		}
+	case v.Kind == Struct || len(v.slots) > 0:
+		for i := range v.slots {
+			s := &v.slots[i]
+			now := w.current(s.value)
+			if s.name == contents && now.Active && v.Class == ir.Map {
+				w.Set(v, contents, &otherNode, w.With(now, Item{When: graph.True, Value: w.changedValue(v, s, from), Spread: true}))
+			} else if s.name[0] != '$' && (!now.Active || now.Class == ir.Error) && !refersToSomething(now) {
+				w.ForgetField(v, s.name, &otherNode, from)
+			}
+		}
+		v.Escaped = true
+	}
+}
+
+func refersToSomething(v *Value) bool {
+	return v.Within == v || v.Kind == Struct || v.Kind == Func || v.Class == ir.Struct || v.Class == ir.Interface || v.Class == ir.Function
+}
+
+// ForgetField records that code out of view may have set one field.
+func (w *Walker) ForgetField(owner *Value, name string, n *ir.Node, from graph.Source) {
+	s := w.ensure(owner, name, n)
+	switch changed, now := w.changedValue(owner, s, from), w.current(s.value); {
+	case now == changed:
+	case owner.Within == nil && !s.value.isKnown() && !s.value.Active:
+		s.value = changed // one unknown for another, so the paths that this is on do not matter
+	default:
+		w.Set(owner, name, n, changed)
+	}
+}
+
+func (w *Walker) changedValue(owner *Value, s *slot, from graph.Source) *Value {
+	if s.changed == nil {
+		typed := s.value
+		for typed.Kind == Choice && typed.X.Kind != Nil {
+			typed = typed.X
+		}
+		s.changed = w.fieldOf(owner, s.name, &ir.Node{Class: typed.Class, Type: typed.Type})
+		s.changed.From |= from
+	}
+	return s.changed
+}
+
+// Refill makes every field of a Struct unknown, on all paths, as when a response is decoded into it.
+func (v *Value) Refill() {
+	v.slots = slices.DeleteFunc(v.slots, func(s slot) bool { return s.name[0] != '$' })
+	v.Escaped = true
+}
+
+// ShareFields gives v the fields that source has here, but for the domain's own.
+func (w *Walker) ShareFields(v, source *Value) {
+	for _, name := range source.Fields() {
+		w.Set(v, name, &otherNode, w.Get(source, name, &otherNode))
 	}
 }

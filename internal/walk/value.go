@@ -3,323 +3,272 @@ package walk
 import (
 	"hash/maphash"
 
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
-	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-type kind uint8
+// Kind is what the walk knows of a [Value].
+type Kind uint8
 
+// The kinds.
 const (
-	unknown  kind = iota
-	constant      // text
-	template      // text with holes; elems are the lists in it
-	null
-	field   // the place x.text, and what it holds until it is stored to
-	cell    // a variable that lives on the heap
-	address // points to the cell x, or to the metadata field text of x
-	literal // a struct or map with entries, or a slice with elems
-	function
-	failure // an error that is not nil
-	result  // a reconcile result with RequeueAfter x and Requeue y
-	length  // of x
-
-	timestamp // of the object x
-	list      // the finalizers of the object x, after steps
-	listPart  // some of the list x
-	stranger  // an entry of the list x that equals no name
-	candidate // an entry of the list x that equals any name the list holds
-	position  // of the name y in the list x
-	iteration // the index of the element x
-
-	// Tests.
-	not
-	zero
-	equal
-	less
-	deleting // the object x
-	present  // the name y, in the finalizers of the object x as read
-	empty    // the list x
-
-	patch
-	snapshot // the object x as it stood, with its list y
-	diff     // between the snapshots x and y
-	statusClient
-	builder
-	predicates // all or any of elems
+	Unknown  Kind = iota // some function of its operands, named by Text
+	Const                // Text
+	Nil                  // or any other zero value
+	Bool                 // true when Cond holds
+	Choice               // X when Cond holds, and else Y
+	Field                // what the field Text of X held before the walk
+	Struct               // a struct, map, channel or boxed variable that the walk saw being made
+	List                 // a slice with Items; also the contents of a map or a channel
+	Func                 // the function Node, bound to the receiver X; a literal's captures are in Items
+	Pointer              // to the field Node of X
+	Length               // of X
+	Position             // the index of the element X in the list Y; X is nil for an element of an unknown list
+	Modelled             // what Model says
 )
 
-// Source is a set of the places that a value comes from.
-type Source uint32
+// Model is a value that only the [Domain] understands.
+type Model interface {
+	// Signature is the same for models that a helper would treat alike.
+	Signature() uint64
+}
 
-// The sources.
-const (
-	FromRequest Source = 1 << iota
-	FromConfig         // the root's receiver, a package variable or the environment
-	FromParam          // another parameter of the root
-	FromName           // of an object, as are the next ones
-	FromSpec
-	FromStatus
-	FromData   // of a Secret or a ConfigMap
-	FromLabels // or annotations
-	FromGeneration
-	FromFinalizers
-	FromDeletion
-	FromObject // any other part of an object, or all of it
-	FromItems  // of a list of objects
-	FromOutside
-	FromCheck     // the verdict of a function that only inspects its arguments
-	FromOwner     // the owner that an owner reference names
-	FromPause     // the cluster-api pause helpers
-	FromImmutable // a field that the API refuses to change
-	FromNewness   // a field that is empty until the object is created
-	FromJoin      // flags that paths disagreed on before they were joined
-	FromError
-	FromChange // something that this call of the root has itself changed
-
-	// ObjectSources are the parts of an object.
-	ObjectSources = FromName | FromSpec | FromStatus | FromData | FromLabels | FromGeneration | FromObject | FromItems
-)
-
-// Has reports whether any of the sources is in the set.
-func (s Source) Has(sources Source) bool { return s&sources != 0 }
-
-// Value is a symbolic value. Equal values are the same pointer wherever that matters.
+// Value is a symbolic value. Values that must be equal are the same pointer.
 type Value struct {
-	id int32
-	// birth is that of the youngest frame that the value depends on.
-	birth int32
-	// swept is the last sweep that kept the value.
-	swept int32
-	kind  kind
-	class library.Class
-	from  Source
-	// weight is non-zero if paths that differ in this value must be kept apart.
-	weight uint64
-	// named is the value's exact type; hint is a kind that it was seen as.
-	named, hint string
-	text        string
-	x, y        *Value
-	elems       []*Value
-	entries     []entry
-	steps       []step
-	// root is the object that the value comes from, and within the one that it points into.
-	root, within *Value
-	at           *Place
-	frame        *frame
-	node         *ir.Node
-	controller   *Controller
-	meaning      library.Meaning
-	fault        fault
-	style        Style
-	lock         Answer
+	Kind  Kind
+	Class ir.Class
+	// NonZero is true for a value that is known not to be nil or empty.
+	NonZero bool
+	// Escaped is true for a Struct whose fields code out of view may have set.
+	Escaped bool
+	// Active is true for what the walk must not lose sight of: code that matters, a Model, or what holds one.
+	Active bool
+	// Given is true for a parameter of the root, and for what is reached from one.
+	Given bool
+	// plain is true for a Choice of unknown data only. Tests treat it as one unknown, as no rule asks which side it is.
+	plain bool
+	// hasKnownSide is true for a Choice that may be a flag, an error, a struct that the walk saw made, or a thing of the domain's.
+	hasKnownSide bool
+	From         graph.Source
+	Cond         graph.Cond
+	// Type is the value's exact named type, and Hint one that it was asserted or converted to.
+	Type, Hint string
+	Text       string
+	X, Y       *Value
+	// Root is the thing that the value comes from, and Within the one that it points into. The domain says what things are.
+	Root, Within *Value
+	Items        []Item
+	Node         *ir.Node
+	// At is where a Struct or a function literal was made.
+	At    graph.Place
+	Model Model
 
-	// What has been learnt of an object, on any path.
-	identity *Value
-	read     *Event
-	built    bool // a literal that no request has filled
-	solid    bool // not nil
-	item     bool // an element of a list
-	handed   bool // a parameter of the root
-	shared   bool // code out of view may hold it
-
-	open     bool // a slice with more elements than elems
-	refilled bool // a list that a loop copied entry by entry
-	plural   bool // text made from a slice
+	slots []slot
+	// born is where the value was made, and node the one whose being passed is a Choice's condition.
+	born, node *graph.Node
+	signature  uint64
+	choice     *choiceCache
+	mark       int32
+	// constants counts those that the value has been compared with.
+	constants int32
 }
 
-type entry struct {
-	node  *ir.Node
-	value *Value
+type values struct {
+	spare    []Value
+	made     int
+	interned map[valueKey]*Value
+	globals  map[string]*Value
+	// marks numbers the traversals, and lastItem the items.
+	marks, lastItem int32
 }
 
-// From says where the value comes from.
-func (v *Value) From() Source { return v.from }
-
-// Class is the part that the value's type plays.
-func (v *Value) Class() library.Class { return v.class }
-
-// Object is the identity of the object that the value comes from, or nil.
-func (v *Value) Object() *Value {
-	if v.root == nil {
-		return nil
-	}
-	return v.root.self()
-}
-
-// Const gives the text of a constant.
-func (v *Value) Const() (string, bool) {
-	if v == nil || v.kind != constant {
-		return "", false
-	}
-	return v.text, true
-}
-
-// Kind is the kind of an object, or of the objects in a list; it is "" if not known.
-func (v *Value) Kind() string {
-	for _, name := range []string{v.named, v.hint, v.self().named, v.self().hint} {
-		if name != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-// Stored reports whether the value is simply what a field holds, or its length, and not computed from it.
-func (v *Value) Stored() bool { return v.kind == field || v.kind == length }
-
-// Field is the name of the field that holds the value, or "".
-func (v *Value) Field() string {
-	if v.kind != field {
-		return ""
-	}
-	return v.text
-}
-
-// Fetched gives the read that filled the object during the walk, or nil.
-func (v *Value) Fetched() *Event { return v.read }
-
-// Shared reports whether code out of view may hold the object.
-func (v *Value) Shared() bool { return v.shared || v.handed }
-
-// Item reports whether the object is an element of a list.
-func (v *Value) Item() bool { return v.item }
-
-// self is the identity that an object shares with its copies.
-func (v *Value) self() *Value {
-	if v.identity != nil {
-		return v.identity
-	}
-	return v
-}
-
-func (v *Value) isObject() bool { return v.class == library.Object || v.class == library.ObjectList }
-
-// isText reports whether the value is a string that cannot be empty.
-func (v *Value) isText() bool {
-	return v.class == library.String && (v.solid || v.kind == template || v.kind == constant && v.text != "")
-}
-
-// derive records that v is computed from the operands.
-func (v *Value) derive(operands ...*Value) *Value {
-	for _, operand := range operands {
-		v.from |= operand.from
-		if operand.isObject() {
-			v.from |= FromObject
-		}
-		if v.root == nil {
-			v.root = operand.root
-		}
-	}
-	return v
-}
-
-// valueKey identifies a value that is the same each time it is computed.
+// valueKey identifies a value that is the same each time that it is computed.
 type valueKey struct {
-	kind  kind
-	text  string
-	x, y  *Value
-	node  *ir.Node
-	frame *frame
+	kind Kind
+	cond graph.Cond
+	text string
+	x, y *Value
 }
 
-func (w *walker) fresh(k kind, class library.Class) *Value {
-	w.lastID++
-	return &Value{id: w.lastID, birth: w.frame.birth, kind: k, class: class}
+func (w *Walker) newValue(kind Kind, class ir.Class) *Value {
+	if len(w.spare) == 0 {
+		w.spare = make([]Value, min(max(w.made, 16), 256))
+	}
+	v := &w.spare[0]
+	w.spare, v.Kind, v.Class = w.spare[1:], kind, class
+	w.made++
+	v.born = w.birthplace()
+	return v
 }
 
 // intern gives the one value with the key, and reports whether it has just been made.
-func (w *walker) intern(key valueKey, class library.Class) (*Value, bool) {
-	if v := w.values[key]; v != nil {
+func (w *Walker) intern(key valueKey, class ir.Class) (*Value, bool) {
+	if v := w.interned[key]; v != nil {
 		return v, false
 	}
-	v := w.fresh(key.kind, class)
-	v.text, v.x, v.y, v.node, v.frame, v.birth = key.text, key.x, key.y, key.node, key.frame, 0
-	if key.frame != nil {
-		v.birth = key.frame.birth
-	}
-	for _, operand := range [...]*Value{key.x, key.y} {
-		if operand != nil {
-			v.birth = max(v.birth, operand.birth)
-		}
-	}
-	w.values[key] = v
+	v := w.newValue(key.kind, class)
+	v.Cond, v.Text, v.X, v.Y = key.cond, key.text, key.x, key.y
+	w.interned[key] = v
 	return v, true
 }
 
-// tuple gives one value that stands for the sequence, to key others by.
-func (w *walker) tuple(values []*Value) *Value {
-	var all *Value
-	for _, v := range values {
-		if all == nil {
-			all = v
-		} else {
-			all, _ = w.intern(valueKey{text: ",", x: all, y: v}, library.Other)
-		}
-	}
-	return all
-}
-
-// shape gives a new symbolic value the type of node.
-func shape(v *Value, node *ir.Node) *Value {
-	v.class, v.named = node.Class, node.Named
-	if v.isObject() {
-		v.root, v.within, v.from, v.weight = v, v, 0, minor(uint64(v.id)) //nolint:gosec // IDs are positive.
-	}
-	return v
-}
-
-// here gives the unknown value that node yields in this call, on every path.
-func (w *walker) here(node *ir.Node, operands ...*Value) *Value {
-	v, made := w.intern(valueKey{node: node, frame: w.frame}, node.Class)
-	if made {
-		shape(v.derive(operands...), node)
-	}
-	return v
-}
-
-// computed gives the unknown result of the named operation, the same for the same operands.
-func (w *walker) computed(name string, node *ir.Node, operands ...*Value) *Value {
-	v, made := w.intern(valueKey{text: name, x: w.tuple(operands)}, node.Class)
-	if made {
-		shape(v.derive(operands...), node)
-		for _, operand := range operands {
-			v.plural = v.plural || operand.plural || operand.class == library.Slice && operand.kind != literal
+// Derive records that v is computed from the operands, and returns v.
+func (v *Value) Derive(operands ...*Value) *Value {
+	for _, operand := range operands {
+		if v.From |= operand.From; v.Root == nil {
+			v.Root = operand.Root
 		}
 	}
 	return v
 }
 
-func (w *walker) constant(text string, class library.Class) *Value {
-	key := valueKey{kind: constant, text: text}
-	if class != library.String {
-		key.x = w.null
+func (w *Walker) describe(v, owner *Value, n *ir.Node) *Value {
+	v.Class, v.Type = n.Class, n.Type
+	w.domain.Describe(v, owner, n)
+	return v
+}
+
+// Fresh gives a new unknown value of the node's type.
+func (w *Walker) Fresh(n *ir.Node, operands ...*Value) *Value {
+	v := w.newValue(Unknown, n.Class)
+	for _, operand := range operands {
+		v.Derive(w.Resolve(operand))
 	}
-	v, made := w.intern(key, class)
-	if made && class == library.Bool {
-		v.weight = minor(hashText(text))
+	return w.describe(v, nil, n)
+}
+
+// Computed gives the unknown result of the named operation, which is the same for the same operands.
+func (w *Walker) Computed(name string, n *ir.Node, operands ...*Value) *Value {
+	key := valueKey{text: name}
+	for i, operand := range operands {
+		switch operand = w.Resolve(operand); i {
+		case 0:
+			key.x = operand
+		case 1:
+			key.y = operand
+		default:
+			pair, _ := w.intern(valueKey{text: ",", x: key.x, y: key.y}, ir.Other)
+			key.x, key.y = pair.Derive(key.x, key.y), operand
+		}
+	}
+	v, made := w.intern(key, n.Class)
+	if made {
+		for _, operand := range [...]*Value{key.x, key.y} {
+			if operand != nil {
+				v.Derive(operand)
+			}
+		}
+		w.describe(v, nil, n)
 	}
 	return v
 }
 
-func (w *walker) boolean(holds bool) *Value {
-	if holds {
-		return w.yes
+// Constant gives a string, a number or a bool as the source writes it.
+func (w *Walker) Constant(text string, class ir.Class) *Value {
+	key := valueKey{kind: Const, text: text}
+	if class != ir.String {
+		key.x = w.Nil
 	}
-	return w.no
+	v, _ := w.intern(key, class)
+	return v
 }
 
-// A minor weight is even, and the first to be given up when there are too many paths.
-func minor(h uint64) uint64 { return (mix(h, 1) | 2) &^ 1 }
-func major(h uint64) uint64 { return mix(h, 2) | 1 }
+// Boolean gives the value that is true when cond holds.
+func (w *Walker) Boolean(cond graph.Cond, operands ...*Value) *Value {
+	switch cond {
+	case graph.True:
+		return w.Constant("true", ir.Bool)
+	case graph.False:
+		return w.Constant("false", ir.Bool)
+	}
+	v := w.newValue(Bool, ir.Bool)
+	v.Cond = cond
+	return v.Derive(operands...)
+}
 
-func identityWeight(v *Value) uint64 { return major(uint64(v.id)) } //nolint:gosec // IDs are positive.
+// NewModel gives a value that the domain understands.
+func (w *Walker) NewModel(model Model, class ir.Class) *Value {
+	v := w.newValue(Modelled, class)
+	v.Model, v.NonZero, v.Active = model, true, true
+	return v
+}
 
-func mix(a, b uint64) uint64 {
+// Zero gives the zero value of a class.
+func (w *Walker) Zero(class ir.Class) *Value {
+	switch class {
+	case ir.Bool:
+		return w.Boolean(graph.False)
+	case ir.String:
+		return w.Constant("", ir.String)
+	case ir.Number:
+		return w.Constant("0", ir.Number)
+	case ir.Slice:
+		return w.NewList(nil)
+	default:
+		return w.Nil
+	}
+}
+
+// IsZeroConstant reports whether v is nil, or a constant that is its type's zero value.
+func (v *Value) IsZeroConstant() bool {
+	return v.Kind == Nil || v.Kind == Const && (v.Text == "" || v.Class != ir.String && (v.Text == "0" || v.Text == "false"))
+}
+
+// Mix combines two hashes.
+func Mix(a, b uint64) uint64 {
 	h := (a ^ b*0x9E3779B97F4A7C15) * 0xD6E8FEB86659FD93
 	return h ^ h>>32
 }
 
-// Weights only group paths, so the seed decides no order.
+// Signatures only group calls, so the seed decides no order.
 var seed = maphash.MakeSeed()
 
-func hashText(text string) uint64 { return maphash.String(seed, text) }
+// Hash gives the signature of a text.
+func Hash(text string) uint64 { return maphash.String(seed, text) }
+
+// signatureOf gives a hash that is the same for values that a helper would most likely treat alike.
+// There are few of them however long the program, which is what bounds the entries of a helper.
+func (w *Walker) signatureOf(v *Value) uint64 {
+	if v.signature != 0 {
+		return Mix(v.signature, w.domain.Signature(v))
+	}
+	h := uint64(v.Kind) + 1
+	switch v.Kind {
+	case Const:
+		if v.Class != ir.String {
+			h = Hash(v.Text)
+		}
+	case Choice:
+		if h = w.signatureOf(v.X); v.Y.Kind != Choice {
+			h |= w.signatureOf(v.Y)
+		}
+	case Modelled:
+		h = v.Model.Signature()
+	case Func, Struct, List:
+		h = w.contentSignature(v)
+	default:
+		h = Mix(h, uint64(v.From))
+	}
+	v.signature = h | 1
+	return w.signatureOf(v)
+}
+
+func (w *Walker) contentSignature(v *Value) uint64 {
+	v.signature = 1 // it may hold itself
+	h := Mix(Hash(v.Type), Hash(v.Text))
+	add := func(part *Value) {
+		if part != nil && (part.Active || part.Kind == Const || part.Kind == Struct) {
+			h = Mix(h, w.signatureOf(part))
+		}
+	}
+	add(v.X)
+	for i := range v.Items {
+		if v.Items[i].Value.Active {
+			add(v.Items[i].Value)
+		}
+	}
+	for i := range v.slots {
+		add(v.slots[i].value)
+	}
+	return h
+}

@@ -1,315 +1,275 @@
-// Package walk runs a function symbolically, through its helpers, and records
-// what can happen as a graph of events.
+// Package walk is a symbolic interpreter of Go. It runs a function and the helpers that it calls,
+// and builds the graph of their paths. What libraries do is left to a [Domain].
 //
-// Every path is followed, but paths that agree on all that a rule can ask about
-// (whether an object is being deleted, which finalizers it has, unsaved edits,
-// errors, results and flags) are joined. Two events are thus connected only if
-// one can really follow the other, and "assume this, and see what can be
-// reached" is a look at one event.
+// There is one state for all paths. A store on some paths leaves a [Choice] in the variable: the new
+// value if the path came through the store, and else the old one. So each statement runs once for
+// each call of its function, however many paths lead to it, and a join forgets nothing.
 package walk
 
 import (
-	"slices"
+	"cmp"
+	"errors"
+	"fmt"
 
+	"github.com/finalizerlint/finalizerlint/internal/bdd"
+	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
-	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-// MaxSteps is how many statements one walk may run, counted once for each state.
-const MaxSteps = 5_000_000
+// MaxSteps is how many statements one walk may run.
+const MaxSteps = 3_000_000
 
-// frame is one call of a function, shared by all the states inside it.
-type frame struct {
-	fn    *ir.Func
-	birth int32
-	// caller is the frame that made the call, and outer the one whose variables a closure shares.
-	caller, outer   *frame
-	call, definer   *Place
-	deferred, ended bool
-	returned        []*state
-	// jumped holds the states that are on their way to a Break or Continue target.
-	jumped map[jump][]*state
-}
+// ErrTooLong is the value of the panic by which a walk gives up after its step limit.
+var ErrTooLong = fmt.Errorf("following it takes more than %d steps", MaxSteps)
 
-type jump struct {
-	op     ir.Op
-	target int32
-}
-
-type walker struct {
-	program ir.Program
-	graph   *Graph
-	frame   *frame
-	Options
-	// probing is true while a predicate is tried on a made-up event.
-	probing bool
-
-	values        map[valueKey]*Value
-	places        map[Place]*Place
-	globals       map[string]*Value
-	null, yes, no *Value
-	// blank is a resourceVersion that has been cleared.
-	blank, request         *Value
-	lastID, births, sweeps int32
-	steps, stamped         int
-	lastStamp              *Value
-}
-
-// Options say what is known of a root, and what is wanted of its walk.
-type Options struct {
-	// Primary is the kind that a reconciler is wired for, or "".
-	Primary string
-	// WritesOnly is true if no question will be asked about reads or exits.
-	WritesOnly bool
-}
-
-// Run walks root.
-func Run(program ir.Program, root *ir.Func, options Options) *Graph {
-	w := &walker{
-		program: program,
-		graph:   &Graph{Root: root, Entered: map[*ir.Func]int{}},
-		frame:   &frame{},
-		Options: options,
-		values:  map[valueKey]*Value{},
-		places:  map[Place]*Place{},
-		globals: map[string]*Value{},
-	}
-	w.null = w.fresh(null, library.Other)
-	w.null.weight = minor(identityWeight(w.null))
-	w.blank = w.fresh(constant, library.String)
-	w.blank.weight = identityWeight(w.blank)
-	w.yes, w.no = w.constant("true", library.Bool), w.constant("false", library.Bool)
-
-	start := &state{last: &Event{}}
-	for _, end := range w.inline(&frame{fn: root}, []outcome{{start, w.parameters(root)}}) {
-		at := w.intoPlace(Place{Func: root, Site: root.Site})
-		w.handOver(end.state, end.values, at)
-		w.emit(end.state, &Event{At: at, Kind: Exit, Return: w.describe(root, end.values)})
-	}
-	w.graph.Exhausted = w.steps > MaxSteps
-	w.graph.settle()
-	return w.graph
-}
-
-func (w *walker) parameters(root *ir.Func) []*Value {
-	params := make([]*Value, len(root.Params))
-	for i := range root.Params {
-		v := w.fresh(unknown, library.Other)
-		v.from = FromParam
-		if i == 0 && root.Method {
-			v.from = FromConfig
-		}
-		shape(v, &root.Params[i]).handed = true
-		if root.Role == library.Reconciler && i == len(params)-1 {
-			if v.solid = true; v.class == library.Object {
-				w.graph.Subject = v
-			} else {
-				v.from, w.request = FromRequest, v
+// WithinLimits runs work, which may walk or ask a graph questions, and returns the limit that stopped it, if any.
+func WithinLimits(work func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if err, _ = cause.(error); !errors.Is(err, ErrTooLong) && !errors.Is(err, bdd.ErrTooLarge) {
+				panic(cause)
 			}
 		}
-		params[i] = v
+	}()
+	work()
+	return nil
+}
+
+// Domain gives meaning to what Go itself does not define.
+type Domain interface {
+	// Call runs a call whose target is settled, by [Walker.Enter] or otherwise. It may leave out results that are unknown.
+	Call(c *Call) []*Value
+	// Describe adds to a new unknown value, field or struct. Owner is what a field or an element is part of.
+	Describe(v, owner *Value, n *ir.Node)
+	// Eval gives the value of a Copy, of a Const that has syntax, or of a Concat. It may give nil for the last two.
+	Eval(n *ir.Node, operands []*Value) *Value
+	// Load and Store stand in for the memory of a Metadata field, and Overwrite for a Whole assignment.
+	Load(owner *Value, field *ir.Node) *Value
+	Store(owner *Value, field *ir.Node, v *Value, assign *ir.Node)
+	Overwrite(target, source *Value, assign *ir.Node)
+	// Changed is told that something that v points to has been set, and Escaped that v went where the walk cannot follow it.
+	Changed(v *Value)
+	Escaped(v *Value)
+	// Stored is told of each store to a field that is no Metadata.
+	Stored(field *ir.Node, v *Value)
+	// Decide answers a test, if it knows better than the interpreter. Y is nil for IsZero.
+	Decide(form graph.Form, x, y *Value) (graph.Cond, bool)
+	// DoubtOf says why a test of a value from the sources cannot be trusted to go either way, or gives nil.
+	DoubtOf(from graph.Source, root *Value) *graph.Doubt
+	// Notices reports whether tests of values from the sources matter. Tested is told of each such test on which the coming branch depends.
+	Notices(from graph.Source) bool
+	Tested(t *Test, decides graph.Cond)
+	// Returned is told of each return statement, with the results set.
+	Returned(fn *ir.Func, stmt *ir.Node, results []*Value)
+	// Signature gives what tells a value apart as an argument, where the interpreter cannot see it.
+	Signature(v *Value) uint64
+}
+
+// Walker runs one root.
+type Walker struct {
+	*graph.Graph
+	Program ir.Program
+	// Here is where the paths now are. It is nil in code that no path reaches.
+	Here *graph.Node
+	// StepLimit is [MaxSteps], unless it is changed.
+	StepLimit int
+	Nil       *Value
+
+	domain Domain
+	frame  *frame
+	// syntax is that of the statement that is running.
+	syntax int32
+	steps  int
+	// aside is true while code runs that is no part of the root's paths, and initial if that gives something its first value.
+	aside, initial bool
+	deferred       bool
+	// backdated is set while a question is put to a value that was made earlier, and is where that was.
+	backdated *graph.Node
+	// unordered counts the loops now running whose elements are not known.
+	unordered int
+
+	values
+	tests
+	calls
+}
+
+// frame is one running call.
+type frame struct {
+	*graph.Frame
+	caller *frame
+	key    uint64
+	locals []*Value
+	// jumps holds, by label, the paths that are on their way there.
+	jumps    [][]*graph.Node
+	returned []*graph.Node
+	defers   []deferredCall
+}
+
+// New returns a walker at the start of the root.
+func New(program ir.Program, root *ir.Func, domain Domain) *Walker {
+	w := &Walker{
+		Graph: graph.New(root), Program: program, StepLimit: MaxSteps, domain: domain,
+		frame:  &frame{Frame: &graph.Frame{Func: root}},
+		values: values{interned: map[valueKey]*Value{}, globals: map[string]*Value{}},
+		tests:  tests{atoms: map[atomKey]graph.Cond{}, byCond: map[graph.Cond]*Test{}, byVar: map[bdd.Var]*Test{}, sides: map[graph.Cond]*graph.Node{}},
+		calls:  calls{frames: map[graph.Frame]*graph.Frame{}, entries: map[entryKey]*entry{}, guesses: map[string]guess{}, active: map[*ir.Func]int{}, stmt: &ir.Node{}},
 	}
-	return params
+	w.Here, w.syntax, w.Nil = w.Start(), root.Syntax, w.newValue(Nil, ir.Other)
+	return w
 }
 
-func (w *walker) place(site int32) *Place {
-	f := w.frame
-	return w.intoPlace(Place{Caller: f.call, Definer: f.definer, Func: f.fn, Site: site, Deferred: f.deferred})
+// Run runs the root with the arguments, and gives its results. No path may be left afterwards.
+func (w *Walker) Run(args []*Value) []*Value {
+	root := w.frame
+	results := w.inline(&frame{Frame: root.Frame}, args, nil)
+	w.frame, w.syntax = root, w.Root.Syntax
+	return results
 }
 
-func (w *walker) intoPlace(key Place) *Place {
-	place := w.places[key]
-	if place == nil {
-		place = &key
-		w.places[key] = place
+// Place is where the running statement is.
+func (w *Walker) Place() graph.Place { return w.PlaceOf(w.syntax) }
+
+// PlaceOf gives the place of a piece of the running function's syntax.
+func (w *Walker) PlaceOf(syntax int32) graph.Place {
+	return graph.Place{Frame: w.frame.Frame, Syntax: syntax}
+}
+
+// Emit adds an event to the paths, at the running statement unless it says where it is.
+func (w *Walker) Emit(e *graph.Event) *graph.Event {
+	if !e.At.Valid() {
+		e.At = w.Place()
 	}
-	return place
-}
-
-// emit appends an event to the paths of s.
-func (w *walker) emit(s *state, e *Event) *Event {
-	e.facts, e.Unsure, e.Blurred, e.Gone = s.facts, s.unsure || s.locals.guessed, s.blurred, s.gone
-	s.last.Next = append(s.last.Next, e)
-	s.last = e
-	if !w.probing {
-		w.graph.Events = append(w.graph.Events, e)
+	if e.Deferred = w.deferred; w.aside {
+		w.Here = w.AddAside(w.Here, e)
+	} else {
+		w.Here = w.Add(w.Here, e)
 	}
 	return e
 }
 
-// run executes statements and returns the states that reach their end.
-func (w *walker) run(nodes []ir.Node, states []*state) []*state {
-	for i := range nodes {
-		if w.steps += len(states); len(states) == 0 || w.steps > MaxSteps {
-			return nil
-		}
-		states = w.statement(&nodes[i], states)
-	}
-	return states
+// Possible reports whether cond can hold here.
+func (w *Walker) Possible(cond graph.Cond) bool {
+	return w.Here != nil && w.Conceivable(w.Here, cond)
 }
 
-func (w *walker) statement(n *ir.Node, states []*state) []*state {
-	switch n.Op {
-	case ir.Assign:
-		for _, s := range states {
-			w.assign(s, n)
-		}
-		return states
-	case ir.Call:
-		return w.merge(w.call(n, states), n.End)
-	case ir.If:
-		yes, no := w.condition(&n.Kids[0], states)
-		return w.merge(append(w.run(n.Kids[1].Kids, yes), w.run(n.Kids[2].Kids, no)...), n.End)
-	case ir.Block:
-		return w.merge(append(w.run(n.Kids[0].Kids, states), w.landed(ir.Break, n)...), n.End)
-	case ir.Loop:
-		return w.merge(w.loop(n, states), n.End)
-	case ir.Range:
-		return w.merge(w.ranging(n, states), n.End)
-	case ir.Break, ir.Continue:
-		if w.frame.jumped == nil {
-			w.frame.jumped = map[jump][]*state{}
-		}
-		key := jump{n.Op, n.N}
-		w.frame.jumped[key] = append(w.frame.jumped[key], states...)
-	case ir.Return:
-		w.returning(n, states)
-	case ir.Lost:
-		w.lose(n, states)
-	default:
-	}
-	return nil
+// birthplace is the node at which a new unknown comes into being.
+func (w *Walker) birthplace() *graph.Node { return cmp.Or(w.backdated, w.Here, w.Start()) }
+
+// Unknown gives a new condition that can go either way.
+func (w *Walker) Unknown() graph.Cond { return w.UnknownAt(w.birthplace()) }
+
+// Failure gives a new condition that says that some call fails.
+func (w *Walker) Failure() graph.Cond { return w.FailureAt(w.birthplace()) }
+
+// Doubtful gives a new condition that the walk could not read.
+func (w *Walker) Doubtful(doubt *graph.Doubt) graph.Cond { return w.DoubtAt(w.birthplace(), doubt) }
+
+// split gives where the paths from a node go when cond holds, and when it does not.
+func (w *Walker) split(from *graph.Node, cond graph.Cond) (yes, no *graph.Node) {
+	return w.Split(from, cond, w.Place())
 }
 
-func (w *walker) lose(n *ir.Node, states []*state) {
-	for _, s := range states {
-		w.emit(s, &Event{At: w.place(n.Site), Kind: Unseen})
+// Assume drops the paths on which cond does not hold, as they cannot happen.
+func (w *Walker) Assume(cond graph.Cond) {
+	if holds, _ := w.split(w.Here, cond); holds != nil {
+		w.Here = holds
 	}
 }
 
-func (w *walker) landed(op ir.Op, target *ir.Node) []*state {
-	key := jump{op, target.N}
-	states := w.frame.jumped[key]
-	delete(w.frame.jumped, key)
-	return states
+// Aside runs code off the paths, as a trial. It has no events, and what it stores stays off the paths too.
+func (w *Walker) Aside(run func()) {
+	here, aside, syntax := w.Here, w.aside, w.syntax
+	w.Here, w.aside = w.Step(here), true
+	run()
+	w.Here, w.aside, w.syntax = here, aside, syntax
 }
 
-// condition sends each state to the side, or sides, that it can take.
-func (w *walker) condition(n *ir.Node, states []*state) (yes, no []*state) {
-	switch n.Op {
-	case ir.Not:
-		no, yes = w.condition(&n.Kids[0], states)
-	case ir.And:
-		first, failed := w.condition(&n.Kids[0], states)
-		yes, no = w.condition(&n.Kids[1], first)
-		no = append(failed, no...)
-	case ir.Or:
-		passed, rest := w.condition(&n.Kids[0], states)
-		yes, no = w.condition(&n.Kids[1], rest)
-		yes = append(passed, yes...)
-	default:
-		for _, s := range w.run(n.Kids[0].Kids, states) {
-			t, f := w.split(s, w.eval(s, &n.Kids[1]), n.Site)
-			if t != nil {
-				yes = append(yes, t)
-			}
-			if f != nil {
-				no = append(no, f)
-			}
-		}
-	}
-	return w.merge(yes, n.End), w.merge(no, n.End)
-}
-
-func (w *walker) returning(n *ir.Node, states []*state) {
-	fn := w.frame.fn
-	for _, s := range states {
-		for i, v := range w.evalAll(s, n.Kids) {
-			w.put(s, &fn.Results[i], v, n.Site)
-		}
-		if fn.Returns(library.Result) >= 0 || fn.Returns(library.Error) >= 0 {
-			outcome := w.describe(fn, w.evalAll(s, fn.Results))
-			outcome.Early = !n.Has(ir.Final)
-			w.emit(s, &Event{At: w.place(n.Site), Return: outcome})
-		}
-	}
-	w.frame.returned = append(w.frame.returned, states...)
-}
-
-func (w *walker) describe(fn *ir.Func, results []*Value) *Return {
-	r := &Return{Delay: No, Requeue: No, Fails: No}
-	if i := fn.Returns(library.Result); i >= 0 && results[i].kind != null {
-		r.Delay, r.Requeue = w.requeues(results[i])
-	}
-	if i := fn.Returns(library.Error); i >= 0 && results[i].kind != null {
-		r.Fails = Maybe
-		if results[i].kind == failure {
-			r.Fails, r.Terminal, r.NotFound = Yes, results[i].fault&terminal != 0, results[i].fault&notFound != 0
-			r.Custom = results[i].fault&foreign != 0 || results[i].x != nil
-		}
-	}
-	return r
-}
-
-// outcome is a state with the arguments or the results of a call.
+// outcome is where some paths end up, with the values that they give.
 type outcome struct {
-	state  *state
+	node   *graph.Node
 	values []*Value
 }
 
-// inline runs a function's body in a new frame.
-func (w *walker) inline(callee *frame, calls []outcome) []outcome {
-	fn := callee.fn
-	w.births++
-	w.graph.Entered[fn]++
-	callee.birth, callee.caller, callee.deferred = w.births, w.frame, callee.deferred || w.frame.deferred
-	w.frame = callee
-
-	states := make([]*state, len(calls))
-	for i, call := range calls {
-		s := call.state
-		caller := s.locals
-		s.locals = locals{caller: &caller, guessed: caller.guessed}
-		for g := range grains {
-			s.locals.keys[g] = mix(caller.key(g), 1)
-		}
-		for j := range min(len(fn.Params), len(call.values)) {
-			w.put(s, &fn.Params[j], call.values[j], fn.Site)
-		}
-		states[i] = s
-	}
-	w.run(fn.Body, states)
-	states = w.runDeferred(callee.returned)
-
-	ends := make([]outcome, len(states))
-	for i, s := range states {
-		ends[i] = outcome{s, w.evalAll(s, fn.Results)}
-		w.forget(s, ends[i].values)
-		s.locals = *s.locals.caller
-		s.locals.slots = slices.Clone(s.locals.slots)
-	}
-	callee.ended, w.frame = true, callee.caller
-	return ends
+// Branch runs then on the paths where cond holds and otherwise on the rest, and joins what they give. Either may be nil.
+func (w *Walker) Branch(cond graph.Cond, then, otherwise func() []*Value) []*Value {
+	yes, no := w.split(w.Here, cond)
+	return w.join([]outcome{w.runAt(yes, then), w.runAt(no, otherwise)})
 }
 
-func (w *walker) runDeferred(states []*state) []*state {
-	const end = 1<<31 - 2 // after every statement, and before what is pinned
-	states = w.merge(states, end)
-	f := w.frame
-	wasDeferred := f.deferred
-	f.deferred = true
-	for i := len(f.fn.Defers) - 2; i >= 0; i -= 2 {
-		flag := f.fn.Defers[i].N
-		var due, rest []*state
-		for _, s := range states {
-			if s.locals.get(flag) != nil {
-				due = append(due, s)
-			} else {
-				rest = append(rest, s)
-			}
-		}
-		states = w.merge(append(rest, w.call(&f.fn.Defers[i+1], due)...), end)
+// When runs then on the paths where cond holds.
+func (w *Walker) When(cond graph.Cond, then func()) {
+	w.Branch(cond, func() []*Value { then(); return nil }, nil)
+}
+
+// Continue runs code, such as a worker that is started, whose never returning does not end the paths.
+func (w *Walker) Continue(run func()) {
+	before := w.Here
+	w.Here = w.Step(before)
+	if run(); w.Here == nil {
+		w.Here = w.Step(before)
 	}
-	f.deferred = wasDeferred
-	return states
+}
+
+// Each runs then for each thing that v can be here, and joins what they give.
+func (w *Walker) Each(v *Value, then func(*Value) []*Value) []*Value {
+	if v.Kind != Choice {
+		return then(v)
+	}
+	return w.eachCase(w.Cases(v), then)
+}
+
+func (w *Walker) eachCase(cases []Case, then func(*Value) []*Value) []*Value {
+	var outcomes []outcome
+	rest := w.Here
+	for i, c := range cases {
+		taken := rest
+		if i < len(cases)-1 && rest != nil {
+			taken, rest = w.split(rest, c.When)
+		}
+		outcomes = append(outcomes, w.runAt(taken, func() []*Value { return then(c.Value) }))
+	}
+	return w.join(outcomes)
+}
+
+func (w *Walker) runAt(node *graph.Node, run func() []*Value) outcome {
+	if node == nil || run == nil {
+		return outcome{node: node}
+	}
+	syntax := w.syntax
+	w.Here = node
+	values := run()
+	w.syntax = syntax
+	return outcome{w.Here, values}
+}
+
+// join makes the outcomes' paths meet. A value that one of them leaves out is unknown there.
+func (w *Walker) join(outcomes []outcome) []*Value {
+	var (
+		values []*Value
+		nodes  = make([]*graph.Node, 0, len(outcomes))
+	)
+	for _, o := range outcomes {
+		if o.node == nil {
+			continue
+		}
+		if nodes = append(nodes, o.node); len(nodes) == 1 {
+			values = o.values
+			continue
+		}
+		joined := make([]*Value, max(len(values), len(o.values)))
+		for i := range joined {
+			joined[i] = w.choiceAt(o.node, w.Nth(o.values, i), w.Nth(values, i))
+		}
+		values = joined
+	}
+	w.Here = w.Join(nodes...)
+	return values
+}
+
+// Nth gives one of a call's results, or an unknown value if that was left out.
+func (w *Walker) Nth(results []*Value, i int) *Value {
+	if i < len(results) && results[i] != nil {
+		return results[i]
+	}
+	return w.newValue(Unknown, ir.Other)
 }

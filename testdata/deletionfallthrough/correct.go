@@ -166,7 +166,7 @@ func planFor(w *api.Widget) *plan {
 // planning learns of the deletion from an empty plan.
 type planning struct{ client.Client }
 
-func (r *planning) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+func (r *planning) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) { // want `incomplete: .*deletionfallthrough.*a test depends on code that is not followed`
 	w := &api.Widget{}
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
@@ -185,7 +185,7 @@ func (r *planning) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result
 // releasing lets go as it plans, and an empty plan then ends the reconcile.
 type releasing struct{ client.Client }
 
-func (r *releasing) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+func (r *releasing) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) { // want `incomplete: .*deletionfallthrough.*a test depends on code that is not followed`
 	w := &api.Widget{}
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)

@@ -10,13 +10,13 @@ import (
 	"example.com/operator/api"
 )
 
-func onTheLine(ctx context.Context, c client.Client, w *api.Widget) error {
+func onTheLine(ctx context.Context, c client.Client, w, other *api.Widget) error {
 	w.Finalizers = nil //finalizerlint:ignore finalizerwipe nothing else sets one
 	if err := c.Update(ctx, w); err != nil {
 		return err
 	}
-	w.Finalizers = []string{} // want "finalizerwipe"
-	return c.Update(ctx, w)
+	other.Finalizers = []string{} // want "finalizerwipe"
+	return c.Update(ctx, other)
 }
 
 func above(ctx context.Context, c client.Client, w *api.Widget) error {

@@ -64,7 +64,7 @@ func refilled(ctx context.Context, c client.Client, w *api.Widget) error {
 			kept = append(kept, name)
 		}
 	}
-	w.Finalizers = kept
+	w.Finalizers = kept // want `incomplete: .*finalizerwipe.*a test of the finalizer list cannot be read`
 	return c.Update(ctx, w)
 }
 
@@ -94,7 +94,7 @@ func Uninstall(ctx context.Context, c client.Client, w *api.Widget) error {
 func onlyWhenNew(ctx context.Context, c client.Client, child *corev1.ConfigMap) error {
 	_, err := controllerutil.CreateOrUpdate(ctx, c, child, func() error {
 		if child.CreationTimestamp.IsZero() {
-			child.Finalizers = []string{api.Finalizer}
+			child.Finalizers = []string{api.Finalizer} // want `incomplete: .*finalizerwipe.*a test tells whether the object exists yet`
 		}
 		return nil
 	})

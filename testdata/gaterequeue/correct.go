@@ -59,7 +59,7 @@ func (r *watched) SetupWithManager(mgr ctrl.Manager) error {
 
 type rawSource struct{ client.Client }
 
-func (r *rawSource) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+func (r *rawSource) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) { // want `incomplete: .*gaterequeue.*not all of the controller's watches can be read` `incomplete: .*gaterequeue.*not all of the controller's watches can be read`
 	return awaitStore(ctx, r, w)
 }
 
@@ -194,7 +194,7 @@ func (r *givesUp) SetupWithManager(mgr ctrl.Manager) error {
 // expiring acts on time with no requeue, so the manager must resync it.
 type expiring struct{ client.Client }
 
-func (r *expiring) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+func (r *expiring) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) { // want `incomplete: .*gaterequeue.*the reconciler acts on the passing of time, so it may count on a short resync period`
 	w := &api.Widget{}
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
@@ -215,7 +215,7 @@ func (r *expiring) SetupWithManager(mgr ctrl.Manager) error {
 // byProduct is woken by a Secret that comes with the ConfigMap that it waits for.
 type byProduct struct{ client.Client }
 
-func (r *byProduct) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+func (r *byProduct) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) { // want `incomplete: .*gaterequeue.*a map function may find it from the events of another kind`
 	w := &api.Widget{}
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)

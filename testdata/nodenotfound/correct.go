@@ -79,7 +79,7 @@ type unreadableTest struct {
 }
 
 func (r *unreadableTest) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
-	if _, err := kit.Node(ctx, r, w.Spec.Node); err != nil && !r.harmless(err) {
+	if _, err := kit.Node(ctx, r, w.Spec.Node); err != nil && !r.harmless(err) { // want `incomplete: .*nodenotfound.*an error is tested in a way that cannot be read`
 		return ctrl.Result{}, err
 	}
 	return ctrl.Result{}, nil
@@ -135,7 +135,7 @@ func (r *alwaysNamed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Res
 
 func (r *alwaysNamed) record(ctx context.Context, owner, nodeName string) error {
 	if owner == "" {
-		if err := r.Get(ctx, client.ObjectKey{Name: nodeName}, &corev1.Node{}); err != nil {
+		if err := r.Get(ctx, client.ObjectKey{Name: nodeName}, &corev1.Node{}); err != nil { // want `incomplete: .*no path that the walk followed gets here`
 			return err
 		}
 	}

@@ -36,7 +36,7 @@ func blankedVersion(ctx context.Context, c client.Client, w *api.Widget) error {
 
 func unknownOptions(ctx context.Context, c client.Client, w *api.Widget, options ...client.MergeFromOption) error {
 	base := w.DeepCopy()
-	if controllerutil.AddFinalizer(w, api.Finalizer) {
+	if controllerutil.AddFinalizer(w, api.Finalizer) { // want `incomplete: .*unlockedpatch.*the patch that is sent cannot be read`
 		return c.Patch(ctx, w, client.MergeFromWithOptions(base, options...))
 	}
 	return nil

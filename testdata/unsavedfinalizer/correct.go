@@ -66,7 +66,7 @@ func (r *handedOver) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	controllerutil.AddFinalizer(w, api.Finalizer)
+	controllerutil.AddFinalizer(w, api.Finalizer) // want `incomplete: .*unlockedpatch.*it is handed to save, which is not followed`
 	return ctrl.Result{}, r.save(ctx, w)
 }
 
@@ -76,10 +76,10 @@ func (r *handedOver) Default(_ context.Context, w *api.Widget) error {
 }
 
 func baseEditedBack(ctx context.Context, c client.Client, w *api.Widget) error {
-	if !controllerutil.AddFinalizer(w, api.Finalizer) {
+	if !controllerutil.AddFinalizer(w, api.Finalizer) { // want `incomplete: .*unlockedpatch.*the patch that is sent cannot be read`
 		return nil
 	}
 	base := w.DeepCopy()
-	controllerutil.RemoveFinalizer(base, api.Finalizer)
+	controllerutil.RemoveFinalizer(base, api.Finalizer) // want `incomplete: .*unlockedpatch.*the patch that is sent cannot be read`
 	return c.Patch(ctx, w, client.MergeFromWithOptions(base, client.MergeFromWithOptimisticLock{}))
 }

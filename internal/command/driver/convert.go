@@ -5,12 +5,13 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/finalizerlint/finalizerlint/internal/command/finding"
+	"github.com/finalizerlint/finalizerlint/internal/suite"
 )
 
 func (u *unit) span(pos, end token.Pos) finding.Span {
@@ -21,9 +22,17 @@ func (u *unit) span(pos, end token.Pos) finding.Span {
 	return finding.Span{File: u.files[file.Name()], Start: file.Offset(pos), End: file.Offset(max(pos, end))}
 }
 
+func (u *unit) spans(nodes []ast.Node) []finding.Span {
+	spans := make([]finding.Span, len(nodes))
+	for i, node := range nodes {
+		spans[i] = u.span(node.Pos(), node.End())
+	}
+	return spans
+}
+
 func (u *unit) convert(rule string, d analysis.Diagnostic) finding.Finding {
 	f := finding.Finding{Span: u.span(d.Pos, d.End), Rule: rule, Message: d.Message, Package: u.pkg.Types.Path()}
-	f.Function, f.Under = u.surroundings(d)
+	f.Function, f.Under = u.functionAt(d.Pos), u.conditionAt(d.Pos, max(d.Pos, d.End))
 	for _, related := range d.Related {
 		f.Related = append(f.Related, finding.Related{Span: u.span(related.Pos, related.End), Message: related.Message})
 	}
@@ -36,27 +45,68 @@ func (u *unit) convert(rule string, d analysis.Diagnostic) finding.Finding {
 	return f
 }
 
-// surroundings names the function around a diagnostic, and the condition under which it stands.
-func (u *unit) surroundings(d analysis.Diagnostic) (function, under string) {
-	i := slices.IndexFunc(u.pkg.Files, func(file *ast.File) bool { return file.FileStart <= d.Pos && d.Pos <= file.FileEnd })
-	path, _ := astutil.PathEnclosingInterval(u.pkg.Files[i], d.Pos, max(d.Pos, d.End))
-	for _, node := range path {
-		switch node := node.(type) {
-		case *ast.IfStmt:
-			if under == "" && d.Pos > node.Body.Pos() {
-				under = types.ExprString(node.Cond)
-			}
-		case *ast.CaseClause:
-			if under == "" && len(node.List) > 0 {
-				under = types.ExprString(node.List[0])
-			}
-		case *ast.FuncDecl:
-			function = node.Name.Name
-			if node.Recv.NumFields() == 1 {
-				receiver, _, _ := strings.Cut(types.ExprString(node.Recv.List[0].Type), "[")
-				function = strings.TrimPrefix(receiver, "*") + "." + function
-			}
-		}
+// addCoverage adds what the package's report says was judged.
+func (u *unit) addCoverage(coverage *finding.Coverage, report *suite.Report) {
+	for _, site := range report.Sites {
+		coverage.Sites[u.pkg.Fset.File(site.Pos()).Name()]++
 	}
-	return function, under
+	for _, site := range report.Unjudged {
+		coverage.Unjudged = append(coverage.Unjudged, finding.Unjudged{
+			Span: u.span(site.Node.Pos(), site.Node.End()), Rule: site.Rule, Function: u.functionAt(site.Node.Pos()), Reason: site.Reason, Limit: site.Limit,
+		})
+	}
+	for _, c := range report.Controllers {
+		controller := finding.Controller{
+			Span: u.span(c.Node.Pos(), c.Node.End()), Function: u.functionAt(c.Node.Pos()), Kind: c.Kind,
+			DeletionTests: u.spans(c.DeletionTests), Wiring: u.spans(c.Wiring), Watches: c.Watches, MoreWatches: c.MoreWatches,
+		}
+		for _, f := range c.Finalizers {
+			controller.Finalizers = append(controller.Finalizers, finding.Finalizer{Name: f.Name, Kind: f.Kind, Added: u.spans(f.Added), Removed: u.spans(f.Removed)})
+		}
+		coverage.Controllers = append(coverage.Controllers, controller)
+	}
+}
+
+// declarationAt gives the top-level declaration round a position, or nil.
+func (u *unit) declarationAt(pos token.Pos) ast.Decl {
+	decls := u.pkg.Files[slices.IndexFunc(u.pkg.Files, func(file *ast.File) bool { return file.FileStart <= pos && pos <= file.FileEnd })].Decls
+	if i := sort.Search(len(decls), func(i int) bool { return decls[i].End() > pos }); i < len(decls) && decls[i].Pos() <= pos {
+		return decls[i]
+	}
+	return nil
+}
+
+// functionAt names the function round a position, as "Name" or "Type.Name". It gives "" outside any.
+func (u *unit) functionAt(pos token.Pos) string {
+	fn, ok := u.declarationAt(pos).(*ast.FuncDecl)
+	switch {
+	case !ok:
+		return ""
+	case fn.Recv.NumFields() == 1:
+		receiver, _, _ := strings.Cut(types.ExprString(fn.Recv.List[0].Type), "[")
+		return strings.TrimPrefix(receiver, "*") + "." + fn.Name.Name
+	}
+	return fn.Name.Name
+}
+
+// conditionAt gives the condition of the nearest if or case under which a range stands, or "".
+func (u *unit) conditionAt(pos, end token.Pos) string {
+	var condition ast.Expr
+	if decl := u.declarationAt(pos); decl != nil {
+		ast.Inspect(decl, func(node ast.Node) bool {
+			if node == nil || pos < node.Pos() || node.End() < end {
+				return false
+			}
+			if branch, ok := node.(*ast.IfStmt); ok && pos > branch.Body.Pos() {
+				condition = branch.Cond
+			} else if clause, ok := node.(*ast.CaseClause); ok && len(clause.List) > 0 {
+				condition = clause.List[0]
+			}
+			return true
+		})
+	}
+	if condition == nil {
+		return ""
+	}
+	return types.ExprString(condition)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/command/skeleton"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/model"
+	"github.com/finalizerlint/finalizerlint/internal/suite"
 )
 
 type factKey struct {
@@ -36,7 +37,10 @@ type run struct {
 type Result struct {
 	// Findings are sorted.
 	Findings []finding.Finding
+	Coverage finding.Coverage
 	Problems []load.Problem
+	// Debug holds, by package, the walks that the options ask for.
+	Debug map[string]string
 	// Files holds the absolute paths of the matching packages' files that were analysed.
 	Files map[string]bool
 }
@@ -49,9 +53,11 @@ func Run(ctx context.Context, cfg load.Config, firstParty []string, analyzers []
 	for _, symbol := range library.FixSymbols {
 		cfg.Extra.Symbols = append(cfg.Extra.Symbols, skeleton.Symbol{Path: symbol[0], Name: symbol[1]})
 	}
-	r := &run{analyzers: analyzers, result: Result{Files: map[string]bool{}}}
+	r := &run{analyzers: analyzers, result: Result{Files: map[string]bool{}, Debug: map[string]string{}}}
+	r.result.Coverage.Sites = map[string]int{}
 	r.result.Problems = load.Each(ctx, cfg, r.visit)
 	finding.Sort(r.result.Findings)
+	r.result.Coverage.Sort()
 	return r.result
 }
 
@@ -72,6 +78,13 @@ func (r *run) visit(pkg *load.Package) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.result.Findings = append(r.result.Findings, u.findings...)
+	for _, result := range u.results {
+		if report, ok := result.(*suite.Report); ok {
+			if u.addCoverage(&r.result.Coverage, report); report.Debug != "" {
+				r.result.Debug[pkg.Types.Path()] = report.Debug
+			}
+		}
+	}
 	for name := range pkg.Sources {
 		r.result.Files[name] = true
 	}

@@ -12,6 +12,9 @@ type File struct {
 	// Path is absolute.
 	Path    string
 	Content []byte
+
+	// starts holds the offset of each line, once that is asked for.
+	starts []int
 }
 
 // Span is a range of bytes in a file.
@@ -45,9 +48,18 @@ type Finding struct {
 // Line gives the number of the line on which the span starts, and that line's text before and from there.
 // Line directives do not count: the user edits the file itself.
 func (s Span) Line() (number int, before, from []byte) {
-	head, tail := s.File.Content[:s.Start], s.File.Content[s.Start:]
-	from, _, _ = bytes.Cut(tail, []byte("\n"))
-	return bytes.Count(head, []byte("\n")) + 1, head[bytes.LastIndexByte(head, '\n')+1:], bytes.TrimSuffix(from, []byte("\r"))
+	file := s.File
+	if file.starts == nil {
+		file.starts = []int{0}
+		for line := range bytes.Lines(file.Content) {
+			if line[len(line)-1] == '\n' {
+				file.starts = append(file.starts, file.starts[len(file.starts)-1]+len(line))
+			}
+		}
+	}
+	number, _ = slices.BinarySearch(file.starts, s.Start+1)
+	from, _, _ = bytes.Cut(file.Content[s.Start:], []byte("\n"))
+	return number, file.Content[file.starts[number-1]:s.Start], bytes.TrimSuffix(from, []byte("\r"))
 }
 
 // Head is the part of the span that is on its first line.
@@ -56,10 +68,13 @@ func (s Span) Head() []byte {
 	return from[:min(len(from), s.End-s.Start)]
 }
 
+func (s Span) compare(other Span) int {
+	return cmp.Or(cmp.Compare(s.File.Path, other.File.Path), cmp.Compare(s.Start, other.Start))
+}
+
 // Sort orders findings by place, rule and message.
 func Sort(findings []Finding) {
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Start, b.Start),
-			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(a.compare(b.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
 }

@@ -15,7 +15,10 @@ import (
 // Report is the outcome of a run.
 type Report struct {
 	Findings []finding.Finding
-	Problems []load.Problem
+	Coverage finding.Coverage
+	// WithCoverage adds the controllers to JSON.
+	WithCoverage bool
+	Problems     []load.Problem
 	// Dir is the absolute working directory.
 	Dir     string
 	Rules   []*rule.Rule
@@ -69,13 +72,19 @@ func writeJSON[T jsonReport | sarifLog](w io.Writer, document T) error {
 
 type jsonReport struct {
 	Findings []jsonFinding  `json:"findings"`
+	Unjudged []jsonUnjudged `json:"unjudged"`
 	Errors   []load.Problem `json:"errors"`
+	Coverage *jsonCoverage  `json:"coverage,omitempty"`
+}
+
+type jsonPosition struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
 }
 
 type jsonPlace struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
+	jsonPosition
 	Message string `json:"message"`
 }
 
@@ -87,13 +96,20 @@ type jsonFinding struct {
 	Related  []jsonPlace `json:"related"`
 }
 
-func (r *Report) place(span finding.Span, message string) jsonPlace {
+func (r *Report) positionOf(span finding.Span) jsonPosition {
 	line, before, _ := span.Line()
-	return jsonPlace{Relative(r.Dir, span.File.Path), line, len(before) + 1, message}
+	return jsonPosition{Relative(r.Dir, span.File.Path), line, len(before) + 1}
+}
+
+func (r *Report) place(span finding.Span, message string) jsonPlace {
+	return jsonPlace{r.positionOf(span), message}
 }
 
 func (r *Report) json(w io.Writer) error {
-	report := jsonReport{Findings: []jsonFinding{}, Errors: append([]load.Problem{}, r.Problems...)}
+	report := jsonReport{Findings: []jsonFinding{}, Unjudged: r.jsonUnjudged(), Errors: append([]load.Problem{}, r.Problems...)}
+	if r.WithCoverage {
+		report.Coverage = r.jsonCoverage()
+	}
 	for _, f := range r.Findings {
 		related := []jsonPlace{}
 		for _, step := range f.Related {

@@ -36,7 +36,7 @@ func printable(text string) string {
 }
 
 func (r *Report) position(span finding.Span) string {
-	at := r.place(span, "")
+	at := r.positionOf(span)
 	return fmt.Sprintf("%s:%d:%d:", printable(at.File), at.Line, at.Column)
 }
 

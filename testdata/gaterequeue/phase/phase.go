@@ -15,7 +15,7 @@ type Phase struct{ client.Client }
 
 func New(c client.Client) *Phase { return &Phase{c} }
 
-func (r *Phase) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+func (r *Phase) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) { // want `incomplete: .*gaterequeue.*the reconciler is wired out of view`
 	if !w.Status.Ready {
 		return ctrl.Result{}, nil
 	}

@@ -58,7 +58,7 @@ func (r *minimal) Reconcile(_ context.Context, w *api.Widget) (ctrl.Result, erro
 
 type handedAway struct{ client.Client }
 
-func (r *handedAway) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+func (r *handedAway) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) { // want `incomplete: .*gaterequeue.*the reconciler is wired out of view`
 	if !w.Status.Ready {
 		return ctrl.Result{}, nil
 	}

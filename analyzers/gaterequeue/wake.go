@@ -1,0 +1,103 @@
+package gaterequeue
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
+)
+
+// verdict is what the wiring does about a gate, from the best to the worst.
+type verdict uint8
+
+const (
+	woken verdict = iota
+	unreadable
+	dropped // by a predicate
+	unwatched
+	unwired
+)
+
+// wake says whether the wiring in view brings the reconciler back when the wait is over, and if that cannot be read, why.
+func wake(w *rule.Walk, awaited wait) (result verdict, why string) {
+	controllers := w.ControllersOf(w.Root)
+	if len(controllers) == 0 {
+		if isWiredElsewhere(w) {
+			return unreadable, "the reconciler is wired out of view"
+		}
+		return unwired, ""
+	}
+	needed := map[event]graph.Drops{existence: graph.Creation, disappearance: graph.Removal}[awaited.what]
+	if needed == 0 {
+		needed = graph.QuietUpdate
+	}
+	result = unwatched
+	for _, controller := range controllers {
+		for _, watch := range controller.Watches {
+			switch {
+			case watch.Kind == "" || !library.Reflects(watch.Kind, awaited.kind):
+			case (watch.Drops|controller.Filter)&needed == 0:
+				return woken, ""
+			default:
+				result = dropped
+			}
+		}
+	}
+	for _, controller := range controllers {
+		if why := whyUnreadable(w, controller, awaited); why != "" {
+			return unreadable, why
+		}
+	}
+	return result, ""
+}
+
+func whyUnreadable(w *rule.Walk, controller *graph.Controller, awaited wait) string {
+	switch {
+	case controller.Unreadable:
+		return "not all of the controller's watches can be read"
+	case awaited.kind == "" && awaited.what != outsideSystem:
+		return "its kind is not known"
+	case isMappedByReference(w, controller, awaited.reference):
+		return "a map function may find it from the events of another kind"
+	case w.ActsOnTime && !w.Events[0].Paths().Can(graph.RetryExit):
+		return "the reconciler acts on the passing of time, so it may count on a short resync period"
+	}
+	return ""
+}
+
+// isWiredElsewhere reports whether the reconciler goes to other code, which may set up a controller for it.
+func isWiredElsewhere(w *rule.Walk) bool {
+	receiver := strings.TrimSuffix(w.Root.ID, ".Reconcile")
+	unattributed := slices.ContainsFunc(w.Wiring, func(c *graph.Controller) bool { return len(c.Reconcilers) == 0 })
+	return unattributed || w.Lowered.Passed[receiver] || w.Referenced[w.Root.ID] || receiver == w.Root.ID && w.Root.Method || isStep(w, receiver)
+}
+
+// isStep reports whether the root takes an object and its package has a constructor for it, as a step has that a reconciler elsewhere calls.
+func isStep(w *rule.Walk, receiver string) bool {
+	return w.Root.Params[len(w.Root.Params)-1].Class == library.Object && slices.ContainsFunc(w.Lowered.Funcs, func(fn *ir.Func) bool {
+		return len(fn.Results) > 0 && fn.Results[0].Type == receiver
+	})
+}
+
+// isMappedByReference reports whether a function that the wiring names looks at the field. It then
+// finds the waiting objects from an event of some other kind, one that comes with what they await.
+func isMappedByReference(w *rule.Walk, controller *graph.Controller, field string) bool {
+	if field == "" || field == "Name" || len(controller.Watches) < 2 {
+		return false
+	}
+	for named := slices.Clone(controller.At.Func.Uses); len(named) > 0; named = named[1:] {
+		fn := w.Program.Funcs[named[0]]
+		if fn != w.Root && ir.Any(fn.Body, func(n ir.Node) bool { return n.Op == ir.Field && n.Text == field }) {
+			return true
+		}
+		for _, id := range fn.Uses {
+			if strings.HasPrefix(id, fn.ID+"$") {
+				named = append(named, id)
+			}
+		}
+	}
+	return false
+}

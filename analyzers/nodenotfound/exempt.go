@@ -1,0 +1,112 @@
+package nodenotfound
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
+)
+
+// isExpectedToExist reports whether the Node is one that does not simply go while the code runs.
+func isExpectedToExist(w *rule.Walk, e *graph.Event) bool {
+	read := e.Read
+	isEarlierRead := func(other *graph.Event) bool {
+		return other.Read != nil && other.Read.Object == read.Object && other.Before(e)
+	}
+	return w.Exempt(e, "the Node has just been read", read.Again && (read.Object == w.Subject || read.Object.Item && read.Object.Fetched != nil || w.Has(isEarlierRead))) ||
+		w.Exempt(e, "the name is the agent's own setting", !namesAnyNode(read.Name)) ||
+		w.Exempt(e, "the agent watches only its own Node", isOwnNode(w, read.Name))
+}
+
+func isExempt(w *rule.Walk, e *graph.Event, blocking bool) bool {
+	return w.Exempt(e, "a loop drops the error and tries the next", triesNext(e)) ||
+		!blocking && (w.Exempt(e, "callers out of view decide", leavesItToCallers(w, e)) || w.Exempt(e, "it is retried even if the Node is there", retriesAnyway(e)))
+}
+
+// namesAnyNode reports whether a Node's name comes from the request, an object or a parameter
+// that is no struct of settings, and so is not that of the Node that an agent runs on.
+func namesAnyNode(name *graph.Operand) bool {
+	return name.From.Has(graph.FromRequest|graph.ObjectSources|graph.FromOutside) ||
+		name.From.Has(graph.FromParam) && !name.From.Has(graph.FromConfig) && !name.Stored
+}
+
+// retriesAnyway reports whether finding the Node always ends in a retry with backoff too.
+func retriesAnyway(read *graph.Event) bool {
+	return !read.Found().Can(graph.IdleExit|graph.TerminalExit|graph.Restarts) && !read.Found().Reaches(func(e *graph.Event) graph.Cond {
+		if e.Kind != graph.Exit {
+			return graph.False
+		}
+		return e.When(e.Return.Fails.Not(), e.Return.Requeue.Not()).Given
+	})
+}
+
+// triesNext reports whether a loop round the read goes on after a NotFound, and the root fails with some other error.
+func triesNext(read *graph.Event) bool {
+	for next := range read.Missing().Following(func(e *graph.Event) bool { return e.Kind == graph.NextElement && read.At.Within(e.At.Frame) }) {
+		return !next.Reaches(func(e *graph.Event) graph.Cond {
+			if e.Kind != graph.Exit {
+				return graph.False
+			}
+			return next.Smoothly(e).And(e.Return.FromRead).Given
+		})
+	}
+	return false
+}
+
+// leavesItToCallers reports whether the root is exported, and one whose callers decide what the error means.
+func leavesItToCallers(w *rule.Walk, read *graph.Event) bool {
+	if w.IsReconcile() || !token.IsExported(w.Root.Name()) {
+		return false
+	}
+	root := read.At.Chain()[0].Frame
+	returns := read.Missing().Returns(root)
+	isGivenName := read.Read.Name.From == graph.FromParam
+	constructs := !w.Root.Method && (w.Root.Returns(library.Struct) >= 0 || w.Root.Returns(library.Interface) >= 0)
+	keepsNotFound := rule.All(returns, func(r graph.Paths) bool { return r.Always(r.Return.NotFound) })
+	givesOwnError := rule.All(returns, func(r graph.Paths) bool { return r.Always(r.Return.Custom) })
+	return isTestSupport(w) || read.HandsBack(root) || givesOwnError || isGivenName && (constructs || keepsNotFound && isHelperPackage(w))
+}
+
+// isTestSupport reports whether the package's path within its module is, by convention, one for tests.
+func isTestSupport(w *rule.Walk) bool {
+	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(w.Root.Package, w.Module.Path), "/"), func(folder string) bool {
+		return slices.Contains([]string{"test", "tests", "testing", "testutil", "testutils", "e2e"}, folder)
+	})
+}
+
+// isHelperPackage reports whether the package exists for others to call: it lies below the root
+// of its module, has no reconciler, and exports several functions that call the API server.
+func isHelperPackage(w *rule.Walk) bool {
+	const several = 3
+	helpers := 0
+	for _, fn := range w.Lowered.Funcs {
+		if fn.IsEntry() {
+			return false
+		}
+		if fn.Is(ir.API) && !fn.IsLiteral() && token.IsExported(fn.Name()) {
+			helpers++
+		}
+	}
+	return helpers >= several && w.Pkg.Path() != w.Module.Path
+}
+
+// isOwnNode reports whether the name is the subject's own, in a package that selects the Pods of
+// one configured Node. That is an agent, whose cache holds only the object named after its Node.
+func isOwnNode(w *rule.Walk, name *graph.Operand) bool {
+	if name.From != graph.FromName || name.Object() != w.Subject {
+		return false
+	}
+	return slices.ContainsFunc(w.Lowered.Funcs, func(fn *ir.Func) bool {
+		isSetting := func(n ir.Node) bool {
+			return n.Op == ir.Global || fn.Method && n.Op == ir.Field && n.X().Op == ir.Local && n.X().N == fn.Params[0].N
+		}
+		namesField := func(n ir.Node) bool { return strings.HasPrefix(n.Text, library.PodNodeField) }
+		return ir.Any(fn.Body, func(n ir.Node) bool {
+			return slices.ContainsFunc(n.Operands, isSetting) && slices.ContainsFunc(n.Operands, namesField)
+		})
+	})
+}

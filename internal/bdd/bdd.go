@@ -1,0 +1,254 @@
+// Package bdd represents boolean formulas as reduced ordered binary decision diagrams.
+//
+// Variables are ordered with the highest number on top. The walk numbers them as it meets them,
+// so adding a new test to a formula, and taking the newest one out again, cost one step each.
+package bdd
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// Var is a boolean variable. Variables are positive.
+type Var int32
+
+// Cond is a formula of one [Table]. Equal formulas are equal values.
+// Its lowest bit negates the node that the other bits number.
+type Cond int32
+
+// The constants.
+const (
+	False Cond = iota
+	True
+)
+
+// Const gives True or False.
+func Const(holds bool) Cond {
+	if holds {
+		return True
+	}
+	return False
+}
+
+// Not gives the negation.
+func (c Cond) Not() Cond { return c ^ 1 }
+
+// MaxNodes bounds the memory of one table.
+const MaxNodes = 1 << 21
+
+// ErrTooLarge is the value of the panic by which a table refuses to grow past [MaxNodes].
+var ErrTooLarge = errors.New("its conditions are too complex")
+
+// node is "if v then high else low". Its low edge is never negated.
+type node struct {
+	v         Var
+	low, high Cond
+}
+
+type conjunction struct{ a, b, result Cond }
+
+// Table holds formulas. It is not safe for concurrent use.
+type Table struct {
+	nodes []node
+	// unique is an open hash table of the nodes, and computed a lossy cache of the same length.
+	unique         []Cond
+	computed       []conjunction
+	work, deadline int
+	// kept is how many nodes there were when the running trial began, and cached the entries of computed that it has set.
+	kept   int
+	cached []int
+}
+
+// New returns a table that holds only the constants.
+func New() *Table {
+	const size = 64
+	return &Table{deadline: math.MaxInt, nodes: make([]node, 1, size/2), unique: make([]Cond, size), computed: make([]conjunction, size)}
+}
+
+// Try begins a trial, in which the operations may take so many steps. Once those are spent their results are void.
+func (t *Table) Try(steps int) { t.deadline, t.kept = t.work+steps, len(t.nodes) }
+
+// Discard ends the trial, if there is one, and drops the formulas that it made.
+func (t *Table) Discard() {
+	if t.kept == 0 {
+		return
+	}
+	for _, slot := range t.cached {
+		t.computed[slot] = conjunction{}
+	}
+	for _, n := range slices.Backward(t.nodes[t.kept:]) { // the youngest ends any run of probes that it is in
+		t.unique[t.find(n)] = False
+	}
+	t.nodes, t.cached, t.kept, t.deadline = t.nodes[:t.kept], t.cached[:0], 0, math.MaxInt
+}
+
+// Overrun reports whether the trial's steps are spent.
+func (t *Table) Overrun() bool { return t.work > t.deadline }
+
+// Nodes counts the nodes of all formulas made so far.
+func (t *Table) Nodes() int { return len(t.nodes) }
+
+// Is gives the formula that holds when v does.
+func (t *Table) Is(v Var) Cond { return t.make(v, False, True) }
+
+// Top gives the highest variable of c, and 0 for a constant.
+func (t *Table) Top(c Cond) Var { return t.nodes[c>>1].v }
+
+// Branches gives what is left of c when its highest variable is false, and when it is true.
+func (t *Table) Branches(c Cond) (low, high Cond) {
+	n := t.nodes[c>>1]
+	return n.low ^ c&1, n.high ^ c&1
+}
+
+// And gives the conjunction.
+func (t *Table) And(a Cond, others ...Cond) Cond {
+	for _, b := range others {
+		a = t.and(a, b)
+	}
+	return a
+}
+
+// Or gives the disjunction.
+func (t *Table) Or(a Cond, others ...Cond) Cond {
+	for _, b := range others {
+		a = t.and(a.Not(), b.Not()).Not()
+	}
+	return a
+}
+
+// Xor gives the formula that holds when a and b differ.
+func (t *Table) Xor(a, b Cond) Cond { return t.If(a, b.Not(), b) }
+
+// If gives the formula that is then where c holds, and otherwise elsewhere.
+func (t *Table) If(c, then, otherwise Cond) Cond {
+	if then == otherwise {
+		return then
+	}
+	return t.Or(t.and(c, then), t.and(c.Not(), otherwise))
+}
+
+// Restrict gives c with v fixed.
+func (t *Table) Restrict(c Cond, v Var, holds bool) Cond {
+	var done map[Cond]Cond
+	var restrict func(c Cond) Cond
+	restrict = func(c Cond) Cond {
+		low, high := t.Branches(c)
+		switch top := t.Top(c); {
+		case top < v:
+			return c
+		case top == v && holds:
+			return high
+		case top == v:
+			return low
+		case done == nil:
+			done = map[Cond]Cond{}
+		}
+		result, ok := done[c]
+		if !ok {
+			result = t.make(t.Top(c), restrict(low), restrict(high))
+			done[c] = result
+		}
+		return result
+	}
+	return restrict(c)
+}
+
+// Support gives the variables that c depends on, in no particular order, and perhaps more than once.
+func (t *Table) Support(c Cond) []Var {
+	if low, high := t.Branches(c); c > True && low <= True && high <= True {
+		return []Var{t.Top(c)}
+	}
+	var vars []Var
+	seen := map[Cond]bool{}
+	for pending := []Cond{c}; len(pending) > 0; pending = pending[1:] {
+		if c := pending[0] &^ 1; c != False && !seen[c] {
+			seen[c] = true
+			low, high := t.Branches(c)
+			vars, pending = append(vars, t.Top(c)), append(pending, low, high)
+		}
+	}
+	return vars
+}
+
+// Exceeds reports whether c has more than so many nodes.
+func (t *Table) Exceeds(c Cond, nodes int) bool {
+	return int(c>>1) > nodes && len(t.Support(c)) > nodes
+}
+
+func (t *Table) and(a, b Cond) Cond {
+	if a > b {
+		a, b = b, a
+	}
+	switch {
+	case a == False || a == b.Not():
+		return False
+	case a == True || a == b:
+		return b
+	}
+	if known := t.computed[t.slot(0, a, b)]; known.a == a && known.b == b {
+		return known.result
+	}
+	if t.work++; t.Overrun() {
+		return False
+	}
+	top := max(t.Top(a), t.Top(b))
+	aLow, aHigh, bLow, bHigh := a, a, b, b
+	if t.Top(a) == top {
+		aLow, aHigh = t.Branches(a)
+	}
+	if t.Top(b) == top {
+		bLow, bHigh = t.Branches(b)
+	}
+	result := t.make(top, t.and(aLow, bLow), t.and(aHigh, bHigh))
+	if !t.Overrun() {
+		slot := t.slot(0, a, b)
+		if t.computed[slot] = (conjunction{a, b, result}); t.kept > 0 {
+			t.cached = append(t.cached, slot)
+		}
+	}
+	return result
+}
+
+func (t *Table) make(v Var, low, high Cond) Cond {
+	if low == high {
+		return low
+	}
+	negated := low & 1
+	n := node{v, low ^ negated, high ^ negated}
+	slot := t.find(n)
+	if t.unique[slot] != False {
+		return t.unique[slot] | negated
+	}
+	made := Cond(len(t.nodes) << 1) //nolint:gosec // MaxNodes bounds it.
+	t.nodes, t.unique[slot] = append(t.nodes, n), made
+	if len(t.nodes)*2 > len(t.unique) {
+		t.grow()
+	}
+	return made | negated
+}
+
+// find gives the slot that holds n, or the free one where it belongs.
+func (t *Table) find(n node) int {
+	slot := t.slot(n.v, n.low, n.high)
+	for t.unique[slot] != False && t.nodes[t.unique[slot]>>1] != n {
+		slot = (slot + 1) & (len(t.unique) - 1)
+	}
+	return slot
+}
+
+func (t *Table) slot(v Var, a, b Cond) int {
+	h := (int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * 0x1E3779B97F4A7C15
+	return int(h>>33) & (len(t.unique) - 1)
+}
+
+func (t *Table) grow() {
+	if len(t.nodes) > MaxNodes {
+		panic(ErrTooLarge)
+	}
+	size := len(t.unique) * 2
+	t.unique, t.computed = make([]Cond, size), make([]conjunction, size)
+	for i, n := range t.nodes[1:] {
+		t.unique[t.find(n)] = Cond((i + 1) << 1) //nolint:gosec // MaxNodes bounds it.
+	}
+}

@@ -1,0 +1,37 @@
+package library
+
+import "strings"
+
+// Built-in kinds that rules single out.
+const (
+	NodeKind      = "k8s.io/api/core/v1.Node"
+	NamespaceKind = "k8s.io/api/core/v1.Namespace"
+	SecretKind    = "k8s.io/api/core/v1.Secret" //nolint:gosec // A type's name.
+	podKind       = "k8s.io/api/core/v1.Pod"
+
+	NodeResource = "nodes"
+	// PodNodeField is the field by which Pods are selected for a Node.
+	PodNodeField = "spec.nodeName"
+)
+
+// IsBuiltInKind reports whether the API server itself implements the kind.
+func IsBuiltInKind(kind string) bool {
+	return strings.HasPrefix(kind, "k8s.io/api/") ||
+		strings.HasPrefix(kind, "k8s.io/apiextensions-apiserver/") || strings.HasPrefix(kind, "k8s.io/kube-aggregator/")
+}
+
+// IsPlainData reports whether a literal of the named struct type is API payload that no rule reads.
+func IsPlainData(named string) bool { return IsBuiltInKind(named) }
+
+// KindName is the kind without its package: "Node".
+func KindName(kind string) string { return kind[strings.LastIndexByte(kind, '.')+1:] }
+
+// Reflects reports whether objects of the watched kind change when those of the awaited kind do.
+func Reflects(watched, awaited string) bool {
+	const apps = "k8s.io/api/apps/v1."
+	workload := strings.HasPrefix(watched, apps) || watched == "k8s.io/api/batch/v1.Job"
+	return watched == awaited || workload && (awaited == podKind || awaited == apps+"ReplicaSet")
+}
+
+// GoesAtOnce reports whether a deleted object of the kind is known to last only while it has finalizers.
+func GoesAtOnce(kind string) bool { return kind != "" && kind != podKind && kind != NamespaceKind }

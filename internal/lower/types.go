@@ -1,0 +1,133 @@
+package lower
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+
+	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+)
+
+type interfaceMethod struct {
+	iface *types.Interface
+	name  string
+}
+
+// indexTypes summarises the package's types, lists those that could stand behind an
+// interface here, and records what implements the package's own interfaces.
+func (p *packageLowerer) indexTypes() {
+	var interfaces []*types.Named
+	for _, pkg := range append([]*types.Package{p.Package}, p.Package.Imports()...) {
+		if !p.isFirstParty(pkg) {
+			continue
+		}
+		for _, name := range pkg.Scope().Names() {
+			obj := pkg.Scope().Lookup(name)
+			named, ok := obj.Type().(*types.Named)
+			switch {
+			case !ok || named.Obj() != obj:
+			case types.IsInterface(named):
+				if pkg == p.Package {
+					interfaces = append(interfaces, named)
+				}
+			case pkg == p.Package || obj.Exported():
+				if pkg == p.Package {
+					p.summariseType(named)
+				}
+				if slices.ContainsFunc(slices.Collect(named.Methods()), p.inProduction) {
+					p.candidates = append(p.candidates, named)
+				}
+			}
+		}
+	}
+	p.out.Implementations = map[string][]ir.Target{p.Package.Path(): nil}
+	for _, named := range interfaces {
+		for method := range named.Underlying().(*types.Interface).Methods() {
+			if targets := p.targets(named, method); len(targets) > 0 {
+				p.out.Implementations[symbolID(named.Obj())+"."+method.Name()] = targets
+			}
+		}
+	}
+}
+
+func (p *packageLowerer) summariseType(named *types.Named) {
+	summary := &ir.Type{ID: symbolID(named.Obj())}
+	for method := range named.Methods() {
+		if p.hasBody(method) {
+			summary.Methods = append(summary.Methods, symbolID(method))
+		}
+	}
+	if fields, ok := named.Underlying().(*types.Struct); ok && p.types.Of(named).Class == library.Struct {
+		for field := range fields.Fields() {
+			if field.Embedded() {
+				summary.Embeds = append(summary.Embeds, ir.Embed{Field: p.field(field), Methods: methodNames(field.Type())})
+			}
+		}
+	}
+	if len(summary.Methods)+len(summary.Embeds) > 0 {
+		p.out.Types = append(p.out.Types, summary)
+		p.Program.Types[summary.ID] = summary
+	}
+}
+
+func methodNames(t types.Type) []string {
+	if !isPointer(t) && !types.IsInterface(t) {
+		t = types.NewPointer(t)
+	}
+	var names []string
+	for method := range types.NewMethodSet(t).Methods() {
+		names = append(names, method.Obj().Name())
+	}
+	return names
+}
+
+// targets gives the implementations in view of the method of a first-party interface or constraint.
+func (p *packageLowerer) targets(receiver types.Type, method *types.Func) []ir.Target {
+	iface := receiver.Underlying().(*types.Interface)
+	key := interfaceMethod{iface, method.Name()}
+	targets, ok := p.resolved[key]
+	if ok {
+		return targets
+	}
+	generic := false
+	if param, ok := types.Unalias(receiver).(*types.TypeParam); ok {
+		receiver, generic = param.Constraint(), true
+	}
+	if named, ok := types.Unalias(receiver).(*types.Named); ok {
+		if !p.isFirstParty(named.Obj().Pkg()) {
+			return nil // most of its implementations are out of view
+		}
+		generic = generic || named.TypeParams().Len() > 0
+		targets = slices.Clone(p.Implementations[symbolID(named.Obj())+"."+method.Name()])
+	}
+	for _, candidate := range p.candidates {
+		if found := methodOf(candidate, method); found != nil && p.inProduction(found) && implements(candidate, iface, generic) {
+			targets = append(targets, ir.Target{Type: symbolID(candidate.Obj()), Func: symbolID(found)})
+		}
+	}
+	slices.SortFunc(targets, func(a, b ir.Target) int { return cmp.Compare(a.Type, b.Type) })
+	p.resolved[key] = slices.Compact(targets)
+	return p.resolved[key]
+}
+
+func methodOf(t *types.Named, like *types.Func) *types.Func {
+	found, _, _ := types.LookupFieldOrMethod(t, true, like.Pkg(), like.Name())
+	method, _ := found.(*types.Func)
+	return method
+}
+
+// implements is types.Implements, except that with type parameters it goes by the methods' names and arity.
+func implements(t *types.Named, iface *types.Interface, generic bool) bool {
+	if !generic && t.TypeParams().Len() == 0 {
+		return types.Implements(types.NewPointer(t), iface)
+	}
+	for wanted := range iface.Methods() {
+		found := methodOf(t, wanted)
+		if found == nil || found.Signature().Params().Len() != wanted.Signature().Params().Len() ||
+			found.Signature().Results().Len() != wanted.Signature().Results().Len() {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,170 @@
+package rule
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+)
+
+// Walk is one rule's view of the graph of one root.
+type Walk struct {
+	*Pass
+	*graph.Graph
+}
+
+// IsReconcile reports whether the root is a reconcile entry.
+func (w *Walk) IsReconcile() bool { return w.Root.IsEntry() }
+
+// IsPeripheral reports whether the root is code that no queue retries, such as a command or a webhook.
+func (w *Walk) IsPeripheral() bool { return w.Root.Role == library.Peripheral }
+
+// EntryOr gives the root's own site if it is an entry, and else the place.
+func (w *Walk) EntryOr(at graph.Place) graph.Place {
+	if w.IsReconcile() {
+		return graph.Place{Frame: &graph.Frame{Func: w.Root}, Syntax: w.Root.Syntax}
+	}
+	return at
+}
+
+func (w *Walk) note(at graph.Place, text string) {
+	if w.Notes != nil {
+		if note := fmt.Sprintf("%s at %s: %s", w.rule.Name, w.Describe(at), text); !slices.Contains(w.Notes[w.Graph], note) {
+			w.Notes[w.Graph] = append(w.Notes[w.Graph], note)
+		}
+	}
+}
+
+// Exempt returns applies. If that is true, it notes for -debug that the named exemption kept the event from being reported.
+func (w *Walk) Exempt(e *graph.Event, name string, applies bool) bool {
+	if applies {
+		w.note(e.At, "exempt: "+name)
+	}
+	return applies
+}
+
+// Sure reports whether there is no doubt. If there is one, the site is listed as unjudged.
+func (w *Walk) Sure(site graph.Place, doubt *graph.Doubt) bool {
+	if doubt == nil {
+		return true
+	}
+	reason := doubt.Reason
+	if doubt.At.Valid() {
+		reason += " (" + w.Describe(doubt.At) + ")"
+	}
+	w.note(site, "unjudged: "+reason)
+	if node := w.Syntax(w.Local(site)); node != nil {
+		w.List(Unjudged{Rule: w.rule.Name, Node: node, Reason: reason, Limit: doubt.Limit})
+	}
+	return false
+}
+
+// Proven reports whether the paths exist whichever way the doubts go. If they merely may, the site is listed as unjudged.
+func (w *Walk) Proven(site graph.Place, paths graph.Paths) bool {
+	return paths.Exist() && w.Sure(site, paths.Doubt())
+}
+
+// Report records a defect at a place, or at the call that leads to it from this package. About is the code by which
+// rules tell that they have seen the same defect. Report gives nil if the defect is known: from another path or root,
+// or from an imported package in which it was complete. Otherwise the caller must fill in the message.
+func (w *Walk) Report(at graph.Place, strict bool, about ...graph.Place) *Defect {
+	defect, isNew := w.defectAt(at, strict)
+	var superiors []*Defect
+	for _, place := range about {
+		key := claim{w.Graph, place}
+		for _, other := range w.claims[key] {
+			if slices.Contains(w.rule.GivesWayTo, other.Rule) {
+				superiors = append(superiors, other)
+			}
+		}
+		if !slices.Contains(w.claims[key], defect) {
+			w.claims[key] = append(w.claims[key], defect)
+		}
+	}
+	if defect.alone = defect.alone || len(superiors) == 0; defect.alone {
+		defect.YieldsTo = nil
+	} else {
+		defect.YieldsTo = append(defect.YieldsTo, superiors...)
+	}
+	if w.note(at, "reported"); !isNew {
+		return nil
+	}
+	w.Defects = append(w.Defects, defect)
+	return defect
+}
+
+func (w *Walk) defectAt(at graph.Place, strict bool) (defect *Defect, isNew bool) {
+	for ; at.Valid(); at = at.Caller {
+		key := func(strict bool) string {
+			return fmt.Sprint(w.rule.Name, " ", strict, " ", at.Func.Package, " ", at.Syntax)
+		}
+		for _, key := range []string{key(false), key(strict)} {
+			if defect := w.byKey[key]; defect != nil {
+				return defect, false
+			}
+			if w.Reported[key] {
+				return &Defect{Rule: w.rule.Name, Strict: strict}, false
+			}
+		}
+		if node := w.Syntax(at); node != nil {
+			defect = &Defect{Rule: w.rule.Name, Node: node, Function: at.Func.Name(), Strict: strict}
+			if at.Func.IsLiteral() && at.Func.IsEntry() {
+				defect.Function = "the reconciler in " + defect.Function
+			}
+			w.Reported[key(strict)], w.byKey[key(strict)] = true, defect
+			return defect, true
+		}
+	}
+	return &Defect{Rule: w.rule.Name}, false
+}
+
+// Claimants gives the named rule's defects that are about the place in this walk.
+func (w *Walk) Claimants(rule string, at graph.Place) []*Defect {
+	return slices.DeleteFunc(slices.Clone(w.claims[claim{w.Graph, at}]), func(d *Defect) bool { return d.Rule != rule })
+}
+
+// Explain adds a place to the defect's trail.
+func (w *Walk) Explain(defect *Defect, at graph.Place, text string) {
+	node := w.Syntax(w.Local(at))
+	if node != nil && node != defect.Node && !slices.ContainsFunc(defect.Trail, func(s Step) bool { return s.Node == node }) {
+		defect.Trail = append(defect.Trail, Step{node, text})
+	}
+}
+
+// ReportMissing records a defect in the handling of a read's NotFound, and explains how the error gets there.
+// A getter that hands back a testable error has done its part, so the defect stands at its caller. Place says where.
+func (w *Walk) ReportMissing(read *graph.Event, strict bool) (defect *Defect, place graph.Place) {
+	at := read.At
+	for at.Caller.Valid() && read.HandsBack(at.Frame) {
+		at = at.Caller
+	}
+	if defect = w.Report(at, strict, read.At); defect != nil {
+		w.Explain(defect, read.At, "the request is made here")
+		for call := at.Caller; call.Valid(); call = call.Caller {
+			w.Explain(defect, call, "the error passes through this call")
+		}
+	}
+	return defect, at
+}
+
+// ExplainRemoval adds to the trail the finalizer removal that the paths reach.
+func (w *Walk) ExplainRemoval(defect *Defect, paths graph.Paths) {
+	if removal := paths.First(graph.OwnRemoval); removal != nil {
+		w.Explain(defect, removal.At, "this finalizer removal is never reached")
+	}
+}
+
+// AlwaysFails reports whether every path from a read's NotFound ends in an error, where one that finds the object need not.
+// If it is in doubt whether some path ends well, the site is listed as unjudged.
+func (w *Walk) AlwaysFails(site graph.Place, read *graph.Event) bool {
+	missing := read.Missing()
+	if read.Deferred || !missing.Can(graph.FailedExit) || !read.Found().Can(graph.CleanExit) {
+		return false
+	}
+	if missing.Can(graph.CleanExit) {
+		w.Sure(site, missing.DoubtOfReaching(graph.CleanExit))
+		return false
+	}
+	return true
+}

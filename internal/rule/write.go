@@ -1,0 +1,66 @@
+package rule
+
+import (
+	"github.com/finalizerlint/finalizerlint/internal/bdd"
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/rewrite"
+)
+
+// SendsOnlyFinalizers reports whether the write is one that the code sends as it stands, and that on no path saves anything else.
+func (w *Walk) SendsOnlyFinalizers(e *graph.Event) bool {
+	write := e.Write
+	if write.Status || e.Deferred || write.Verb == graph.Create || write.Style != graph.WholeObject && write.Style != graph.MergeDiff && write.Style != graph.StrategicDiff {
+		return false
+	}
+	// A kind whose status is written by itself has a subresource, and so other writes do not save that.
+	return !e.When(write.Mixed).Exist() && (!e.When(write.MixedStatus).Exist() || w.Has(func(other *graph.Event) bool {
+		return other.Write != nil && other.Write.Status && other.Write.Kind == write.Kind
+	}))
+}
+
+// Needless gives the paths on which a write has nothing to send because the edit, or a test that guards it, found nothing to do.
+func (w *Walk) Needless(e, edit *graph.Event) graph.Paths {
+	if !edit.IsAddOrRemove() {
+		return e.When(graph.False)
+	}
+	done := w.And(edit.Passed(), edit.Edit.Changes.Not(), w.Xor(edit.Edit.Was, bdd.Const(edit.Edit.Op == graph.Remove)))
+	for _, finalizer := range edit.Edit.Object().Finalizers {
+		settled := finalizer.Present
+		if edit.Edit.Op == graph.Remove {
+			settled = settled.Not()
+		}
+		if finalizer.Name == edit.Edit.Name && edit.Paths().Always(settled.Not()) {
+			done = w.Or(done, settled)
+		}
+	}
+	for _, test := range w.Events {
+		if t := test.Test; t != nil && t.Form == graph.IsPresent && t.Right == edit.Edit.Name && t.Left.Object() == edit.Edit.Object() {
+			done = w.Or(done, w.And(test.Passed(), test.Side(edit.Edit.Op == graph.Add).Given))
+		}
+	}
+	return e.When(done, w.AnyOf(e.Write.Saves).Not(), w.AnyOf(e.Write.Loses).Not())
+}
+
+// Followup says what else a write needs, once its edit is mended, to be no new finding.
+func (w *Walk) Followup(edit, e *graph.Event, unguarded bool) rewrite.Followup {
+	then := rewrite.Followup{NeedsLock: !e.Paths().Always(e.Write.Locked) && e.Write.Style != graph.PatchHelper, NeedsGuard: unguarded && w.SendsOnlyFinalizers(e)}
+	if e.Write.Style == graph.MergeDiff && !e.When(e.Write.Stale).Exist() && e.Write.Made.Frame == edit.At.Frame {
+		then.Lockable = w.Syntax(e.Write.Made)
+	}
+	if e.At.Frame == edit.At.Frame && !w.MayBeRetried(edit) {
+		then.Write = w.Syntax(e.At)
+	}
+	return then
+}
+
+// MayBeRetried reports whether the edit is in a callback that does not read the object afresh.
+// Run again after a failed write, the edit would change nothing, and a guard would skip the write.
+func (w *Walk) MayBeRetried(edit *graph.Event) bool {
+	callback := edit.At
+	for callback.Valid() && !callback.Definer.Valid() {
+		callback = callback.Caller
+	}
+	return callback.Valid() && !w.Has(func(e *graph.Event) bool {
+		return e.Read != nil && e.Read.Verb == graph.Get && e.Read.Object == edit.Edit.Object() && e.At.Within(callback.Frame)
+	})
+}

@@ -1,0 +1,182 @@
+package kube
+
+import (
+	"cmp"
+
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/walk"
+)
+
+// statusClient is what Status() and SubResource() return.
+type statusClient struct{}
+
+func (statusClient) Signature() uint64 { return walk.Hash("status") }
+
+// clientCall runs a call that talks to the API server or reads a cache.
+func (d *domain) clientCall(c *walk.Call) []*walk.Value {
+	switch c.Ref.Meaning {
+	case library.Get:
+		return d.eachObject(c.Arg(3), func(o *object) []*walk.Value { return values(d.get(d.nameIn(c.Arg(2)), o)) })
+	case library.TypedGet:
+		o := d.response(c)
+		if resource := c.Arg(0); resource.Text == library.NodeResource || resource.Has("Resource") && d.field(resource, "Resource", ir.String).Text == library.NodeResource {
+			o.Type = library.NodeKind // a dynamic client
+		}
+		return d.respond(o, d.get(c.Arg(2), o))
+	case library.ListerGet:
+		o := d.response(c)
+		return d.respond(o, d.get(c.Arg(1), o))
+	case library.GetRelated:
+		o := d.response(c)
+		return d.respond(o, d.get(d.Computed("related", &stringNode, c.Arg(2)), o))
+	case library.GetParent:
+		o := d.response(c)
+		return d.respond(o, d.get(d.meta(d.objectOf(d.Nil), "OwnerReferences"), o))
+	case library.GetOwner:
+		return d.getOwner(c)
+	case library.List:
+		return d.eachObject(c.Arg(2), func(o *object) []*walk.Value { return values(d.list(o)) })
+	case library.TypedList, library.ListerList:
+		o := d.response(c)
+		return d.respond(o, d.list(o))
+	case library.Delete:
+		return d.eachObject(c.Arg(2), func(o *object) []*walk.Value {
+			d.outdate(o)
+			return values(d.read(&graph.Read{Verb: graph.Delete, Object: o.self().Object, Kind: o.kind(), Again: !o.built}))
+		})
+	case library.TypedDelete:
+		read := &graph.Read{Verb: graph.Delete, Kind: c.Ref.Type}
+		if o := d.bearer(d.Resolve(c.Arg(2)), c.Ref.Type); o != nil {
+			read.Object, read.Again = o.Object, true
+		}
+		return values(d.read(read))
+	case library.SubResource:
+		return values(d.NewModel(statusClient{}, ir.Interface))
+	default:
+		return d.writeCall(c)
+	}
+}
+
+// nameIn gives the name in an object key.
+func (d *domain) nameIn(key *walk.Value) *walk.Value {
+	name := d.Resolve(d.field(key, "Name", ir.String))
+	if key = d.Resolve(key); key.Kind == walk.Struct && d.isRequested(name) {
+		if namespace := d.field(key, "Namespace", ir.String); !namespace.From.Has(graph.FromRequest) && !namespace.IsZeroConstant() {
+			return d.Computed("elsewhere", &stringNode, name) // a namesake in another namespace
+		}
+	}
+	return name
+}
+
+func (d *domain) objectKey(of *walk.Value) *walk.Value {
+	key := d.NewStruct(&ir.Node{Op: ir.Literal, Class: ir.Struct})
+	for _, name := range []string{"Name", "Namespace"} {
+		part := d.Map(of, func(v *walk.Value) *walk.Value { return d.meta(d.objectOf(v), name) })
+		d.Init(key.Derive(part), name, part)
+	}
+	return key
+}
+
+// response gives the new object that a typed client returns.
+func (d *domain) response(c *walk.Call) *object {
+	typed := &objectNode
+	if len(c.Results) > 0 {
+		typed = &c.Results[0]
+	}
+	v := d.Fresh(typed)
+	if v.NonZero = isObject(v); !isObject(v) { // a lister's slice
+		v.Root, v.From = v, graph.FromItems
+	}
+	o := d.objectOf(v)
+	o.Type = c.Ref.Type
+	return o
+}
+
+// respond gives the results of a call that returns the object, or nil and an error.
+func (d *domain) respond(o *object, err *walk.Value) []*walk.Value {
+	return values(d.Choose(d.IsZero(err), o.value, d.Nil), err)
+}
+
+// bearer gives the object of the kind whose name this is, if it is known.
+func (d *domain) bearer(name *walk.Value, kind string) *object {
+	if name.Kind == walk.Field && name.Text == "Name" && isObject(name.X) {
+		if o := d.objectOf(name.X); !o.built && o.kind() == kind {
+			return o.self()
+		}
+	}
+	return nil
+}
+
+// isRequested reports whether the name is the request's own.
+func (d *domain) isRequested(name *walk.Value) bool {
+	if name.Kind != walk.Field || name.Text != "Name" {
+		return false
+	}
+	for name.Kind == walk.Field {
+		name = name.X
+	}
+	return name == d.request
+}
+
+// get reads the named object into a copy, and gives the error.
+func (d *domain) get(name *walk.Value, o *object) *walk.Value {
+	name = d.Resolve(name)
+	read := &graph.Read{Verb: graph.Get, Name: d.operand(name), Kind: o.kind(), Discards: d.possibleEdits(o)}
+	switch same := d.bearer(name, read.Kind); {
+	case same != nil:
+		o.becomeCopyOf(same)
+		read.Again = true
+	case !d.isRequested(name):
+	case d.subject != nil && d.subject.kind() == read.Kind:
+		o.becomeCopyOf(d.subject)
+		read.Again = d.Possible(d.seen)
+	case d.subject == nil && (d.Primary == "" || read.Kind == "" || read.Kind == d.Primary):
+		d.subject = o.self()
+	}
+	read.Object, read.Requested = o.self().Object, o.self() == d.subject && d.request != nil && !read.Again
+	err := d.read(read)
+	d.fill(o)
+	if e := d.lastRead; read.Requested {
+		d.seen = d.Or(d.seen, d.And(e.Passed(), d.IsZero(err)))
+		d.Gone = d.Or(d.Gone, d.And(e.Passed(), read.Missing))
+	}
+	return err
+}
+
+// fill records that the last read's response is in the copy.
+func (d *domain) fill(o *object) {
+	o.Fetched = cmp.Or(o.Fetched, d.lastRead)
+	o.reads++
+	d.refresh(o)
+}
+
+// read records a request for one object, and gives its error: nil, NotFound or any other.
+// No path splits until the code tests that.
+func (d *domain) read(read *graph.Read) *walk.Value {
+	read.Missing = d.Unknown()
+	read.Failed = d.And(read.Missing.Not(), d.Failure())
+	d.lastRead = d.Emit(&graph.Event{Read: read})
+	missing := d.newFailure(&failure{notFound: graph.True, fromServer: true})
+	missing.From |= graph.FromNotFound
+	return d.Choose(read.Missing, missing, d.Choose(read.Failed, d.newFailure(&failure{fromServer: true}), d.Nil))
+}
+
+func (d *domain) list(items *object) *walk.Value {
+	read := &graph.Read{Verb: graph.List, Object: items.Object, Kind: items.kind(), Failed: d.Failure()}
+	items.Fetched, items.built = d.Emit(&graph.Event{Read: read}), false
+	items.value.Refill()
+	return d.Choose(read.Failed, d.newFailure(&failure{fromServer: true}), d.Nil)
+}
+
+// getOwner is a helper that gives nil, and no error, for an object with no such owner.
+func (d *domain) getOwner(c *walk.Call) []*walk.Value {
+	references := d.meta(d.objectOf(c.Arg(2)), "OwnerReferences")
+	unowned := d.IsZero(d.Computed(c.Ref.Text, &otherNode, references))
+	d.Tell(unowned)
+	return d.Branch(unowned, func() []*walk.Value { return values(d.Nil, d.Nil) }, func() []*walk.Value {
+		o := d.response(c)
+		return d.respond(o, d.get(references, o))
+	})
+}

@@ -1,0 +1,86 @@
+package kube
+
+import (
+	"slices"
+
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/walk"
+)
+
+// These many steps may go to entering one call again with alike arguments, before its first entry stands for it.
+const (
+	// plainBudget is for a helper of which only its requests and its error matter. Its summary loses nothing that a rule asks.
+	plainBudget = 200
+	// resultBudget is for one with other results, which are then in doubt.
+	resultBudget = 4_000
+	// finalizerBudget is for one that works on finalizers or tests for the subject's deletion, all of which is then in doubt.
+	finalizerBudget = 20_000
+)
+
+// digest is what a summary says about finalizers.
+type digest struct {
+	// edits is true if the call edits or saves a list, and tests if it tests one, or the subject's deletion.
+	edits, tests bool
+}
+
+// stateFor gives what a function's behaviour may depend on besides its arguments.
+func (d *domain) stateFor(fn *ir.Func) uint64 {
+	if d.subject != nil && fn.Is(ir.API|ir.Deletion) && d.Possible(d.subject.Deleting) {
+		return 1
+	}
+	return 0
+}
+
+func (d *domain) digestOf(summary *walk.Summary) digest {
+	known, ok := d.summaries[summary]
+	if ok {
+		return known
+	}
+	for _, e := range summary.Events {
+		known.edits = known.edits || e.Edit != nil || e.Write != nil && len(e.Write.Saves) > 0 || e.Call != nil && e.Call.Doubt != nil
+		if t := e.Test; t != nil && t.Form >= graph.IsDeleting {
+			known.tests = known.tests || d.subject == nil && t.Left.Object().Param || d.subject != nil && t.Left.Object() == d.subject.Object
+		}
+	}
+	d.summaries[summary] = known
+	return known
+}
+
+func (d *domain) budget(summary *walk.Summary) int {
+	switch known := d.digestOf(summary); {
+	case known.edits || known.tests:
+		return finalizerBudget
+	case slices.ContainsFunc(summary.Results, func(v *walk.Value) bool { return v.Class != ir.Error && v.Kind != walk.Nil && v.Kind != walk.Const }):
+		return resultBudget
+	}
+	return plainBudget
+}
+
+// repeat stands in for a call that is like an earlier one.
+func (d *domain) repeat(c *walk.Call, summary *walk.Summary) []*walk.Value {
+	known, call := d.digestOf(summary), &graph.Call{Like: summary.Events}
+	if known.edits {
+		call.Doubt = &graph.Doubt{Reason: c.Func.Name() + " is called too often to be followed each time", At: d.Place(), Limit: true}
+		d.handOver(c.Args, call.Doubt)
+	}
+	if len(summary.Events) > 0 {
+		d.Emit(&graph.Event{Call: call})
+	}
+	d.lend(c, call.Doubt)
+	results := make([]*walk.Value, len(summary.Results))
+	for i, first := range summary.Results {
+		switch typed := &c.Func.Results[i]; {
+		case first.Kind == walk.Nil && typed.Class == ir.Error && len(summary.Events) == 0:
+			results[i] = first
+		case typed.Class == ir.Error && !known.tests:
+			results[i] = d.unknownError()
+		default:
+			results[i] = d.Fresh(typed)
+			if results[i].From |= graph.FromChange; known.tests || first.Active || first.Kind == walk.Const || first.Kind == walk.Struct {
+				results[i].From |= graph.FromLimit
+			}
+		}
+	}
+	return results
+}
