@@ -15,9 +15,24 @@ import (
 var doc string
 
 // Rule is the rule.
-var Rule = &rule.Rule{Name: "cleanupnotfound", Doc: doc, GivesWayTo: []string{"nodenotfound"}, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
+var Rule = &rule.Rule{Name: "cleanupnotfound", Doc: doc, GivesWayTo: []string{"nodenotfound"}, Check: check}
 
-func ask(w *rule.Walk) {
+// dependence is a kind whose controller looks for objects of another before it lets its own go.
+type dependence struct{ kind, dependant string }
+
+func check(pass *rule.Pass) {
+	awaited := map[dependence]bool{}
+	pass.EachWalk(func(w *rule.Walk) {
+		for _, e := range w.Events {
+			if len(w.DeletionTests) > 0 && e.Read != nil && e.Read.Verb == graph.List && e.Read.Kind != "" && e.When(w.Deleting()).Can(graph.OwnRemoval) {
+				awaited[dependence{w.Subject.Kind(), e.Read.Kind}] = true
+			}
+		}
+	})
+	pass.EachWalk(func(w *rule.Walk) { ask(w, awaited) })
+}
+
+func ask(w *rule.Walk, awaited map[dependence]bool) {
 	if w.IsPeripheral() || w.Subject == nil {
 		return
 	}
@@ -29,14 +44,16 @@ func ask(w *rule.Walk) {
 		gone := e.NotFound().WhileDeleting()
 		blocks := gone.BlocksRemoval()
 		if !blocks && gone.Other.Can(graph.OwnRemoval) {
-			if some := gone.InStatesThatBlock(); some.BlocksRemoval() && !w.Exempt(e, "whether it may be missing depends on an object", dependsOnObject(w, some.Paths, gone.Paths)) {
+			if some := gone.InStatesThatBlock(); some.BlocksRemoval() && !some.Can(graph.IdleExit) &&
+				!w.Exempt(e, "whether it may be missing depends on an object", dependsOnObject(w, some.Paths, gone.Paths)) {
 				gone, blocks = some, true
 			}
 		}
 		if !blocks && !isInDoubt(w, gone) || w.Exempt(e, "the missing object is created", gone.Can(graph.Creates)) {
 			continue
 		}
-		site, strict := w.EntryOr(e.At), isOftenMeant(w, e, blocking)
+		site, strict := w.EntryOr(e.At), isOftenMeant(w, e, blocking) ||
+			w.Exempt(e, "strict only: its own controller waits for the subject to go", awaited[dependence{e.Read.Kind, w.Subject.Kind()}])
 		if !blocks {
 			if !strict {
 				w.Sure(site, doubtOf(w, gone))

@@ -2,10 +2,12 @@
 package finalizermismatch
 
 import (
+	"cmp"
 	_ "embed" // for the rule's page
 	"fmt"
 	"slices"
 
+	"github.com/finalizerlint/finalizerlint/internal/bdd"
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
@@ -18,16 +20,33 @@ var doc string
 var Rule = &rule.Rule{Name: "finalizermismatch", Doc: doc, Check: check}
 
 func check(pass *rule.Pass) {
-	// removed holds the names that anything in the package removes, and "" for one that is not constant.
-	removed := map[string]bool{}
+	anywhere := changes{}
 	pass.EachWalk(func(w *rule.Walk) {
 		for _, e := range w.Events {
-			if e.Edit != nil && e.Edit.Op == graph.Remove {
-				removed[e.Edit.Name.Text] = true
+			switch {
+			case !e.IsAddOrRemove():
+			case e.Edit.Name.IsConst():
+				anywhere[change{op: e.Edit.Op, name: e.Edit.Name.Text}] = true
+			default:
+				anywhere[change{op: e.Edit.Op, kind: e.Edit.Target.Kind()}] = true
 			}
 		}
 	})
-	pass.EachWalk(func(w *rule.Walk) { ask(w, removed) })
+	pass.EachWalk(func(w *rule.Walk) { ask(w, anywhere) })
+}
+
+// change is an add or a removal of a constant name, or of any other name on a kind.
+type change struct {
+	op         graph.Op
+	name, kind string
+}
+
+// changes are those that anything in the package makes.
+type changes map[change]bool
+
+// may reports whether the package may add, or remove, the name that the edit is about.
+func (c changes) may(op graph.Op, edit *graph.Edit) bool {
+	return c[change{op: op, name: edit.Name.Text}] || c[change{op: op, kind: edit.Target.Kind()}] || c[change{op: op}]
 }
 
 // editedNames are the constant names that a walk adds to and removes from one kind.
@@ -44,6 +63,7 @@ func namesOf(w *rule.Walk, kind string) *editedNames {
 		case e.Write != nil && e.Write.Body.Effect != patchbody.None && len(e.Write.Saves) == 0:
 			names.other = e
 		case e.Edit == nil || e.Edit.Target.Kind() != kind && e.Edit.Target.Kind() != "":
+		case !e.IsAddOrRemove() && (w.IsCreated(e.At) || !w.IsSaved(e.At)): // on a copy that is new, or only compared
 		case !e.Edit.Name.IsConst():
 			names.other = e
 		case e.Edit.Op == graph.Add:
@@ -55,7 +75,7 @@ func namesOf(w *rule.Walk, kind string) *editedNames {
 	return names
 }
 
-func ask(w *rule.Walk, removedInPackage map[string]bool) {
+func ask(w *rule.Walk, anywhere changes) {
 	byKind := map[string]*editedNames{}
 	for _, events := range w.ByPlace(func(e *graph.Event) bool { return e.IsAddOrRemove() && e.Edit.Name.IsConst() }) {
 		e := events[0]
@@ -68,14 +88,14 @@ func ask(w *rule.Walk, removedInPackage map[string]bool) {
 			if isSure(w, e, names, false) {
 				reportTested(w, e, tested)
 			}
-		} else if add := replacedAdd(w, e, names); add != nil {
+		} else if add := cmp.Or(replacedAdd(w, e, names), strandedAdd(w, e, names, anywhere)); add != nil {
 			if isSure(w, e, names, true) {
 				report(w, e, e.At, add, func(function, object string) string {
 					return fmt.Sprintf("%s removes finalizer %q from %s, but the reconciler adds %q, so the object stays terminating; use one name",
 						function, edited, object, add.Edit.Name.Text)
 				})
 			}
-		} else if forgetsToRemove(w, e, names) && !w.Exempt(e, "other code in the package may remove it", removedInPackage[edited] || removedInPackage[""]) && isSure(w, e, names, true) {
+		} else if forgetsToRemove(w, e, names) && !w.Exempt(e, "other code in the package may remove it", anywhere.may(graph.Remove, e.Edit)) && isSure(w, e, names, true) {
 			report(w, e, e.At, nil, func(function, object string) string {
 				return fmt.Sprintf("%s adds finalizer %q to %s, but the cleanup never removes it, so the object stays terminating; remove it after the cleanup",
 					function, edited, object)
@@ -125,6 +145,40 @@ func replacedAdd(w *rule.Walk, e *graph.Event, names *editedNames) *graph.Event 
 		}
 	}
 	return nil
+}
+
+// strandedAdd gives the add of a name that stays on where e removes one that nothing adds: either nothing in
+// the package removes it, or the deletion that passes e ends with it still there.
+func strandedAdd(w *rule.Walk, e *graph.Event, names *editedNames, anywhere changes) *graph.Event {
+	if !w.IsReconcile() || e.Edit.Op != graph.Remove || anywhere.may(graph.Add, e.Edit) {
+		return nil
+	}
+	for _, add := range w.Events {
+		if add.Edit == nil || names.added[add.Edit.Name] != add || add.Edit.Target.Kind() != e.Edit.Target.Kind() {
+			continue
+		}
+		if !anywhere.may(graph.Remove, add.Edit) && !w.Exempt(e, "it swaps an old name for the new", isMigration(w, e, add)) || endsDeletionWith(w, e, add.Edit) {
+			return add
+		}
+	}
+	return nil
+}
+
+// isMigration reports whether the removal is for a live subject only, or is made together with the add.
+func isMigration(w *rule.Walk, e, add *graph.Event) bool {
+	return e.Edit.Object() == w.Subject && e.Paths().Always(w.Deleting().Not()) || e.At.Frame == add.At.Frame && e.Edit.Object() == add.Edit.Object() &&
+		(e.Before(add) && e.Paths().Then(add).Exist() || add.Before(e) && add.Paths().Then(e).Exist())
+}
+
+// endsDeletionWith reports whether a deletion makes the removal e unasked, and then ends with the added name untouched.
+func endsDeletionWith(w *rule.Walk, e *graph.Event, add *graph.Edit) bool {
+	removesAdded := func(other *graph.Event) bool {
+		return other.Edit != nil && other.Edit.Op != graph.Add && (other.Edit.Name == add.Name || other.Edit.Name == nil)
+	}
+	paths := e.Paths()
+	return add.Object() == w.Subject && e.Edit.Object() == w.Subject && paths.Always(w.Deleting()) && !e.Edit.ResultUsed && !paths.Always(e.Edit.Was) &&
+		paths.Can(graph.IdleExit) && !paths.Can(graph.RetryExit|graph.Restarts) && paths.Last(removesAdded) == nil &&
+		!paths.Reaches(func(other *graph.Event) graph.Cond { return bdd.Const(removesAdded(other)) }) && !slices.Contains(paths.Known(w.Subject, false), add.Name)
 }
 
 // forgetsToRemove reports whether a reconciler adds a finalizer to its object, cleans up when that is deleted, and removes nothing.

@@ -55,10 +55,14 @@ func askStored(w *rule.Walk, e *graph.Event) {
 	}
 	for _, edit := range write.Saves {
 		switch {
-		case edit.Edit.Op >= graph.Wipe && w.Exempt(edit.Event, "it is a new object, which is created if it is not there", isCreated(w, edit.Event)):
+		case edit.Edit.Op >= graph.Wipe && w.Exempt(edit.Event, "it is a new object, which is created if it is not there", w.IsCreated(edit.At)):
 		case edit.Edit.Op == graph.Change && !edit.Edit.Given:
 			w.Sure(edit.At, &graph.Doubt{Reason: "the finalizers are set to a list that cannot be read"})
 		case edit.Edit.Op != graph.Wipe || isForcedRemoval(w, e):
+		case write.Verb == graph.Handover && isMeantAsRemoval(edit.Event):
+			if w.Proven(edit.At, e.When(edit.When, edit.Edit.Was)) {
+				reportStored(w, e, edit.Event)
+			}
 		case write.Verb == graph.Handover:
 			w.Sure(edit.At, write.Editor)
 		case write.Style != graph.Unreadable && w.Proven(edit.At, e.When(edit.When, edit.Edit.Was)):
@@ -67,11 +71,9 @@ func askStored(w *rule.Walk, e *graph.Event) {
 	}
 }
 
-func isCreated(w *rule.Walk, edit *graph.Event) bool {
-	return w.Has(func(e *graph.Event) bool {
-		return e.Write != nil && e.Write.Verb == graph.Create && e.Write.Style == graph.WholeObject &&
-			slices.ContainsFunc(e.Write.Saves, func(saved graph.Carried) bool { return saved.At == edit.At })
-	})
+// isMeantAsRemoval reports whether the list is replaced once one name has been found in it. That is to be saved, whoever gets the object.
+func isMeantAsRemoval(edit *graph.Event) bool {
+	return len(edit.Paths().Known(edit.Edit.Object(), true)) > 0
 }
 
 func reportStored(w *rule.Walk, e, edit *graph.Event) {
@@ -80,7 +82,7 @@ func reportStored(w *rule.Walk, e, edit *graph.Event) {
 		at = at.Caller
 	}
 	defect := report(w, e, at, "replaces", edit.At)
-	if own := ownName(w, edit); defect != nil && own.IsConst() && w.Syntax(edit.At) == defect.Node {
+	if own := ownName(w, edit); defect != nil && e.Write.Verb != graph.Handover && own.IsConst() && w.Syntax(edit.At) == defect.Node {
 		then := w.Followup(edit, e, !slices.Contains(edit.Paths().Known(edit.Edit.Object(), true), own))
 		defect.Fix = &rule.Fix{
 			Title: "Remove only this controller's finalizer",
@@ -121,7 +123,9 @@ func report(w *rule.Walk, e *graph.Event, at graph.Place, how string, about grap
 	defect := w.Report(at, false, about)
 	if defect != nil {
 		w.Explain(defect, e.Write.Made, "the patch is made here")
-		w.Explain(defect, e.At, "it is sent here")
+		if e.Write.Verb != graph.Handover || e.Write.Body.Effect != patchbody.None {
+			w.Explain(defect, e.At, "it is sent here")
+		}
 		defect.Message = fmt.Sprintf("%s %s the whole finalizer list of %s, %s", defect.Function, how, w.ObjectIn(defect.Node, e.Write.Kind), harm)
 	}
 	return defect

@@ -35,10 +35,15 @@ func ask(w *rule.Walk) {
 	}
 }
 
+const writes = graph.OwnWrite | graph.StatusWrite
+
 // askLive reports a decision by which a live object's reconcile does no more work, and ends with an empty Result.
 func askLive(w *rule.Walk, d graph.Decision, awaited wait) {
 	if !d.Can(graph.IdleExit) || d.Can(graph.Work|graph.Restarts) || !d.Other.Exist() {
 		return
+	}
+	if awaited.what != ownFinalizer && d.Can(writes) && !d.Other.Can(graph.Work) && (!d.Other.Can(graph.RetryExit) || d.Can(graph.RetryExit)) {
+		return // it only chooses what to write
 	}
 	exit, found := d.QuietReturn((*graph.Event).ReturnsResult)
 	if found && exit.Always(exit.Idle()) && !exit.Can(graph.OwnWrite) && skipsSomething(d, exit, awaited) && !isNoWait(w, d, exit, awaited) {
@@ -48,7 +53,6 @@ func askLive(w *rule.Walk, d graph.Decision, awaited wait) {
 
 // skipsSomething reports whether the exit leaves out something that the other outcome goes on to.
 func skipsSomething(d graph.Decision, exit graph.Paths, awaited wait) bool {
-	const writes = graph.OwnWrite | graph.StatusWrite
 	return d.Other.Can(graph.Work) || exit.Return.Early && d.Other.Can(graph.RetryExit) || awaited.what == ownFinalizer && d.Other.Can(writes) || exit.Return.Early && !d.Can(writes)
 }
 
@@ -93,23 +97,26 @@ func setsOtherStatus(w *rule.Walk, d graph.Decision) bool {
 
 // endsWork reports whether the paths always set a phase in which the next reconcile would not get as far as the decision.
 func endsWork(w *rule.Walk, d graph.Decision, exit graph.Paths) bool {
-	set := exit.Last(func(e *graph.Event) bool { return e.Phase != nil && d.Before(e) })
-	if set == nil || !exit.Always(set.Passed()) {
-		return false
-	}
-	inPhase := d.Event.Paths()
+	return exit.Last(func(e *graph.Event) bool {
+		return e.Phase != nil && d.Before(e) && exit.Always(e.Passed()) && !inPhase(w, d, e.Phase).Exist()
+	}) != nil
+}
+
+// inPhase gives the paths to the decision that the subject takes if its status has the phase.
+func inPhase(w *rule.Walk, d graph.Decision, phase *graph.Phase) graph.Paths {
+	paths := d.Event.Paths()
 	for _, e := range w.Events {
 		t := e.Test
-		if t == nil || !e.Before(d.Event) || t.Form > graph.IsEqual || t.Left.Field != set.Phase.Field || t.Left.Object() != w.Subject {
+		if t == nil || !e.Before(d.Event) || t.Form > graph.IsEqual || t.Left.Field != phase.Field || t.Left.Object() != w.Subject {
 			continue
 		}
-		if t.Right.IsConst() && t.Right.Text == set.Phase.Text {
-			inPhase = inPhase.And(t.Holds)
+		if t.Right.IsConst() && t.Right.Text == phase.Text {
+			paths = paths.And(t.Holds)
 		} else if t.Right.IsConst() || t.Form == graph.IsZero {
-			inPhase = inPhase.And(t.Holds.Not())
+			paths = paths.And(t.Holds.Not())
 		}
 	}
-	return !inPhase.Exist()
+	return paths
 }
 
 func wakesItself(d graph.Decision) bool {

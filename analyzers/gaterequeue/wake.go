@@ -38,6 +38,8 @@ func wake(w *rule.Walk, awaited wait) (result verdict, why string) {
 	for _, controller := range controllers {
 		for _, watch := range controller.Watches {
 			switch {
+			case watch.Periodic:
+				return woken, ""
 			case watch.Kind == "" || !library.Reflects(watch.Kind, awaited.kind):
 			case (watch.Drops|controller.Filter)&needed == 0:
 				return woken, ""

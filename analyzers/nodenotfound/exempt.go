@@ -14,10 +14,7 @@ import (
 // isExpectedToExist reports whether the Node is one that does not simply go while the code runs.
 func isExpectedToExist(w *rule.Walk, e *graph.Event) bool {
 	read := e.Read
-	isEarlierRead := func(other *graph.Event) bool {
-		return other.Read != nil && other.Read.Object == read.Object && other.Before(e)
-	}
-	return w.Exempt(e, "the Node has just been read", read.Again && (read.Object == w.Subject || read.Object.Item && read.Object.Fetched != nil || w.Has(isEarlierRead))) ||
+	return w.Exempt(e, "the Node has just been read", read.Again && (read.Object == w.Subject || !read.Object.Param)) ||
 		w.Exempt(e, "the name is the agent's own setting", !namesAnyNode(read.Name)) ||
 		w.Exempt(e, "the agent watches only its own Node", isOwnNode(w, read.Name))
 }

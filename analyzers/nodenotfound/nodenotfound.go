@@ -40,7 +40,7 @@ func blocksRemoval(w *rule.Walk, read *graph.Event) bool {
 }
 
 func report(w *rule.Walk, read *graph.Event, blocking bool) {
-	defect, _ := w.ReportMissing(read, false)
+	defect, _ := w.ReportMissing(read, !namesAnyNode(read.Read.Name)) // an agent goes with its own Node
 	if defect == nil {
 		return
 	}

@@ -36,7 +36,7 @@ func ask(w *rule.Walk) {
 		return
 	}
 	for _, events := range w.ByPlace(func(e *graph.Event) bool {
-		return e.IsAddOrRemove() && !w.IsSaved(e.At) && e.When(e.Edit.Changes).Exist()
+		return e.IsAddOrRemove() && (!w.IsSaved(e.At) || isOnlyLent(w, e)) && e.When(e.Edit.Changes).Exist()
 	}) {
 		e := events[0]
 		if w.Exempt(e, "the same change is saved in another way", isSavedElsewhere(w, e)) {
@@ -52,6 +52,13 @@ func ask(w *rule.Walk) {
 			report(w, e, lostAt)
 		}
 	}
+}
+
+// isOnlyLent reports whether the edit passes code out of view on its way to a patch that has the wrong base, and nothing else sends it.
+func isOnlyLent(w *rule.Walk, edit *graph.Event) bool {
+	return !w.IsSent(edit.At) && w.Has(func(e *graph.Event) bool {
+		return e.Write != nil && e.Write.Loss <= graph.BaseEdited && loses(e, edit.At)
+	})
 }
 
 // loses reports whether the event is a read or a write that discards an edit made at the place.

@@ -58,7 +58,9 @@ func (e *Event) Does(things Action) Cond {
 		when(OwnAdd, True)
 	case e.Edit.Op == Remove || g.saved[e.At]: // else it is a copy that is only compared
 		when(AnyOwnRemoval, e.leavesAbsent())
-		when(OwnRemoval, g.And(e.Edit.Changes, g.whileDeleting()))
+		if g.sent[e.At] || e.Edit.Op == Remove && !g.lost[e.At] {
+			when(OwnRemoval, g.And(e.Edit.Changes, g.whileDeleting()))
+		}
 	}
 	return does
 }

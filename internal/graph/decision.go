@@ -101,8 +101,11 @@ func (d Decision) QuietReturn(counts func(*Event) bool) (exit Paths, found bool)
 func (p Paths) soleQuietReturn(counts func(*Event) bool) (exit Paths, found bool) {
 	g := p.graph
 	for next := range p.Next(func(e *Event) bool { return e.Return != nil && counts(e) }) {
-		quiet := next.And(p.Smoothly(next.Event).Given, g.Or(next.Return.Fails.Not(), next.Return.Terminal))
-		switch {
+		quiet := next.And(g.Or(next.Return.Fails.Not(), next.Return.Terminal))
+		if !quiet.Exist() {
+			continue
+		}
+		switch quiet = quiet.And(p.Smoothly(next.Event).Given); {
 		case !quiet.Exist():
 		case !found:
 			exit, found = quiet, true

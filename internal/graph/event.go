@@ -231,7 +231,9 @@ type Controller struct {
 type Watch struct {
 	Kind    string
 	Primary bool
-	Drops   Drops
+	// Periodic is true for a source of the project's own that runs on a timer. It has no Kind.
+	Periodic bool
+	Drops    Drops
 }
 
 // Drops are the events that a predicate is certain to drop.

@@ -34,8 +34,10 @@ type Graph struct {
 	ends []*Event
 	// removedNames are the constant names that are taken off the subject.
 	removedNames []*Operand
-	saved        map[Place]bool
-	outlooks     map[Action][]Cond
+	// saved holds the edits that some write may send, sent those that one is seen to, created
+	// those that a Create sends, and lost those that a write leaves out.
+	saved, sent, created, lost map[Place]bool
+	outlooks                   map[Action][]Cond
 }
 
 // Site is a piece of syntax that must be judged.
@@ -75,7 +77,8 @@ func (g *Graph) Finish() {
 		g.Subject = g.guessSubject()
 	}
 	slices.Sort(g.failures)
-	g.saved, g.outlooks = map[Place]bool{}, map[Action][]Cond{}
+	g.saved, g.sent, g.created, g.lost = map[Place]bool{}, map[Place]bool{}, map[Place]bool{}, map[Place]bool{}
+	g.outlooks = map[Action][]Cond{}
 	for _, e := range g.Events {
 		switch {
 		case e.Kind == Exit || e.Kind == Restart:
@@ -89,13 +92,26 @@ func (g *Graph) Finish() {
 				g.removedNames = append(g.removedNames, e.Edit.Name)
 			}
 		case e.Write != nil:
+			e.Write.Saves, e.Write.Loses = g.heldAt(e, e.Write.Saves), g.heldAt(e, e.Write.Loses)
+			for _, edit := range e.Write.Loses {
+				g.lost[edit.At] = true
+			}
 			for _, edit := range e.Write.Saves {
-				g.saved[edit.At] = true
+				g.saved[edit.At], g.sent[edit.At] = true, g.sent[edit.At] || e.Write.Style != Unreadable && !e.Write.Status
+				g.created[edit.At] = g.created[edit.At] || e.Write.Verb == Create && e.Write.Style == WholeObject
 			}
 		case e.testsDeletionOf(g.Subject):
 			g.DeletionTests = append(g.DeletionTests, e)
 		}
 	}
+}
+
+// heldAt drops the edits that no path to e has. The walk keeps those that it could not rule out cheaply.
+func (g *Graph) heldAt(e *Event, edits Edits) Edits {
+	return slices.DeleteFunc(slices.Clone(edits), func(edit Carried) bool {
+		s := g.newSweep(maxStepEffort)
+		return !s.solve(e.node, edit.When) && !s.exhausted
+	})
 }
 
 func (e *Event) testsDeletionOf(object *Object) bool {
@@ -168,6 +184,12 @@ func (edits Edits) Where(matches func(*Event) bool) Edits {
 
 // IsSaved reports whether some write, on some path, sends an edit made at p.
 func (g *Graph) IsSaved(p Place) bool { return g.saved[p] }
+
+// IsSent reports whether a write that can be read does so.
+func (g *Graph) IsSent(p Place) bool { return g.sent[p] }
+
+// IsCreated reports whether a Create does so.
+func (g *Graph) IsCreated(p Place) bool { return g.created[p] }
 
 // Find gives the first event that matches, or nil.
 func (g *Graph) Find(matches func(*Event) bool) *Event {

@@ -37,9 +37,10 @@ const (
 	// maxStepEffort is for the walk's question at each branch, which is in doubt if there is no answer.
 	// In a flow where that keeps happening, the effort falls to minStepEffort.
 	maxStepEffort, minStepEffort = 20_000, 600
-	// questionEffort is for the rules, which give up the whole walk if there is none.
-	questionEffort = 300_000
 )
+
+// questionEffort is for the rules, which give up the whole walk if there is no answer. It allows for a sweep of every node.
+func (f *Flow) questionEffort() int { return 300_000 + 100*len(f.nodes) }
 
 func (f *Flow) newSweep(effort int) sweep {
 	f.Try(effort)
@@ -68,7 +69,7 @@ func (s *sweep) insist() {
 
 // Possible reports whether some path gets to n with cond true.
 func (f *Flow) Possible(n *Node, cond Cond) bool {
-	s := f.newSweep(questionEffort)
+	s := f.newSweep(f.questionEffort())
 	defer s.insist()
 	return s.solve(n, cond)
 }
@@ -117,7 +118,7 @@ func (f *Flow) doubtOf(n *Node, cond Cond, since *Node) *Doubt {
 	if len(f.doubts) == 0 {
 		return nil
 	}
-	s := f.newSweep(questionEffort)
+	s := f.newSweep(f.questionEffort())
 	defer s.insist()
 	if s.since = since.id; s.solve(n, cond) {
 		return nil

@@ -22,6 +22,7 @@ const (
 	Nodes                           // handles a Node
 	CallsOutside                    // makes a call flagged Outside
 	CallsBack                       // calls a function value or an interface method
+	Ticks                           // does something at intervals
 	ComparesTimes                   // looks at how much time has passed
 
 	// The rest describe the function itself only.

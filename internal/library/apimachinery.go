@@ -9,6 +9,7 @@ import (
 const (
 	machineryPath = "k8s.io/apimachinery/pkg"
 	metaPath      = machineryPath + "/apis/meta/v1"
+	waitPath      = machineryPath + "/util/wait"
 	typesPath     = machineryPath + "/types"
 )
 
@@ -67,13 +68,15 @@ var apimachinery = framework{
 			Keys: "List *.List *.UnsortedList", Len: "*.Len", Equal: "*.Equal",
 		},
 		machineryPath + "/util/strategicpatch": {MergeDiff: "CreateTwoWayMergePatch"},
-		machineryPath + "/util/wait": {
+		waitPath: {
 			Poll: "Poll PollImmediate PollInfinite PollImmediateInfinite PollUntil PollImmediateUntil PollWithContext PollImmediateWithContext " +
 				"PollUntilWithContext PollImmediateUntilWithContext PollUntilContextCancel PollUntilContextTimeout " +
 				"ExponentialBackoff ExponentialBackoffWithContext",
+			IsOtherReason: "Interrupted",
 		},
 		"k8s.io/apimachinery/third_party/forked/golang/reflect": {Equal: "Equalities.DeepEqual"},
 	},
+	timers: []string{waitPath + ".Until", waitPath + ".UntilWithContext", waitPath + ".JitterUntil", waitPath + ".JitterUntilWithContext", waitPath + ".Forever"},
 	classes: map[string]Class{
 		machineryPath + "/util/errors.Aggregate":    Error,
 		metaPath + ".ObjectMeta":                    Object,

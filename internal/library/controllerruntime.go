@@ -22,6 +22,7 @@ const (
 	RemoveFinalizerName  = "RemoveFinalizer"
 
 	LockType     = ClientPath + "." + LockName
+	MergePatch   = ClientPath + ".Merge"
 	RequeueAfter = "RequeueAfter"
 	Requeue      = "Requeue"
 )

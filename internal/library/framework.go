@@ -25,6 +25,8 @@ type framework struct {
 	role func(c *Classifier, name string, sig *types.Signature) Role
 	// quietPredicates are the predicate types that drop an update of only the status or the finalizers.
 	quietPredicates []string
+	// timers are the functions, as "path.Name", that make something happen again and again.
+	timers []string
 	// testImports are the import paths, with all below them, that mark a file as test support.
 	testImports []string
 }
@@ -54,7 +56,7 @@ var meanings, classes = func() (map[symbol]Meaning, map[string]Class) {
 // Lookup gives the meaning of a function, method or function variable that a framework names.
 func Lookup(obj types.Object) Meaning {
 	if obj.Pkg() == nil {
-		return Unknown
+		return map[string]Meaning{"Error": Pure}[obj.Name()]
 	}
 	path, name := obj.Pkg().Path(), obj.Name()
 	if owner := ReceiverName(obj); owner != "" {
@@ -119,6 +121,19 @@ func DropsQuietUpdates(named string) bool {
 	named = strings.Replace(named, ".Typed", ".", 1)
 	return slices.ContainsFunc(frameworks, func(f *framework) bool { return slices.Contains(f.quietPredicates, named) })
 }
+
+// IsTimer reports whether the function makes something happen at intervals.
+func IsTimer(id string) bool { return timers[id] }
+
+var timers = func() map[string]bool {
+	timers := map[string]bool{}
+	for _, f := range frameworks {
+		for _, id := range f.timers {
+			timers[id] = true
+		}
+	}
+	return timers
+}()
 
 // IsQuestion reports whether a library function's name says that its result describes its arguments.
 func IsQuestion(id string) bool {

@@ -44,6 +44,7 @@ var standardLibrary = framework{
 		}
 		return Helper
 	},
+	timers:      []string{"time.NewTicker", "time.Tick"},
 	testImports: []string{"testing"},
 }
 

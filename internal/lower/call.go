@@ -124,8 +124,8 @@ func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node
 	ref := ir.Node{Op: ir.FuncRef, Class: library.Func, Text: symbolID(method), Meaning: library.Lookup(method)}
 	if ref.Meaning == library.Unknown {
 		onObject := f.types.Of(t).Class == library.Object || f.types.Of(outer).Class == library.Object
-		if ref.Meaning = library.Accessor(method, onObject); ref.Meaning != library.Unknown {
-			ref.Text = method.Name()
+		if meaning := library.Accessor(method, onObject); meaning != library.Unknown && (onObject || !f.isImplemented(method, t)) {
+			ref.Meaning, ref.Text = meaning, method.Name()
 		}
 	}
 	if ref.Meaning == library.Unknown && !f.hasBody(method) {
@@ -139,6 +139,11 @@ func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node
 		}
 	}
 	return ref
+}
+
+// isImplemented reports whether the body of the method of t, or of some implementation of it, is in view.
+func (f *funcLowerer) isImplemented(method *types.Func, t types.Type) bool {
+	return f.hasBody(method) || types.IsInterface(t) && len(f.targets(t, method)) > 0
 }
 
 // arguments gives one node for each parameter: variadic arguments become a slice.

@@ -116,6 +116,9 @@ func measure(fn *ir.Func, program ir.Program) {
 			}
 		case (n.Op == ir.Literal || n.Op == ir.Convert) && program.Types[n.Type] != nil:
 			fn.Builds = append(fn.Builds, n.Type)
+			if method := program.Funcs[n.Type+".Reconcile"]; method != nil && method.IsEntry() && fn.Returns(library.Interface) >= 0 {
+				fn.Traits |= ir.Wiring // only its body tells which reconciler it gives
+			}
 		}
 		fn.Traits |= ownTraits(n, program)
 		if kind := siteKind(n); kind != 0 && !isStore {
@@ -154,6 +157,9 @@ func isFinalizersEntry(n ir.Node) bool {
 func ownTraits(n *ir.Node, program ir.Program) (traits ir.Trait) {
 	if n.Type == library.NodeKind || n.Meaning == library.SetKind || n.Op == ir.Const && n.Text == library.NodeResource {
 		traits = ir.Nodes
+	}
+	if (n.Op == ir.FuncRef || n.Op == ir.Opaque) && library.IsTimer(n.Text) {
+		traits |= ir.Ticks
 	}
 	switch {
 	case n.Has(ir.Metadata) && n.Text == library.FinalizersField, n.Op == ir.Assign && n.Has(ir.Whole), isFinalizersEntry(*n),

@@ -116,6 +116,8 @@ func (w *Walker) ensure(owner *Value, name string, n *ir.Node) *slot {
 	case owner.Kind != Struct || owner.Escaped:
 		if first = w.fieldOf(owner, name, n); n.Op == ir.Field && len(w.Program.StoresTo(n)) > 0 {
 			w.initialiseField(owner, n, first)
+		} else if owner.lentAt != graph.False && n.Class == ir.Struct && !n.Has(ir.ByValue) {
+			first = w.Choose(owner.lentAt, first, w.Nil)
 		}
 	case n.Has(ir.ByValue):
 		first = w.NewStruct(n)
@@ -279,6 +281,9 @@ func (w *Walker) Forget(v *Value, from graph.Source) {
 				w.ForgetField(v, s.name, &otherNode, from)
 			}
 		}
+		if v.Kind == Struct && (!v.Escaped || v.lentAt != graph.False) && (v.node == nil || !v.node.Dominates(w.Here)) {
+			v.lentAt, v.node = w.Or(v.lentAt, w.Passed(w.Here)), w.Here
+		}
 		v.Escaped = true
 	}
 }
@@ -292,7 +297,7 @@ func (w *Walker) ForgetField(owner *Value, name string, n *ir.Node, from graph.S
 	s := w.ensure(owner, name, n)
 	switch changed, now := w.changedValue(owner, s, from), w.current(s.value); {
 	case now == changed:
-	case owner.Within == nil && !s.value.isKnown() && !s.value.Active:
+	case owner.Within == nil && !s.value.isKnown() && !s.value.Active && s.value.Class != ir.Struct && s.value.Kind != Nil:
 		s.value = changed // one unknown for another, so the paths that this is on do not matter
 	default:
 		w.Set(owner, name, n, changed)
@@ -314,7 +319,7 @@ func (w *Walker) changedValue(owner *Value, s *slot, from graph.Source) *Value {
 // Refill makes every field of a Struct unknown, on all paths, as when a response is decoded into it.
 func (v *Value) Refill() {
 	v.slots = slices.DeleteFunc(v.slots, func(s slot) bool { return s.name[0] != '$' })
-	v.Escaped = true
+	v.Escaped, v.lentAt = true, graph.False
 }
 
 // ShareFields gives v the fields that source has here, but for the domain's own.

@@ -64,7 +64,9 @@ type Value struct {
 	Model Model
 
 	slots []slot
-	// born is where the value was made, and node the one whose being passed is a Choice's condition.
+	// lentAt is the condition that a Struct has been lent to code out of view, if that is all by which it Escaped.
+	lentAt graph.Cond
+	// born is where the value was made. For a Choice, node is the one whose being passed is its condition, and for a Struct where it was last lent.
 	born, node *graph.Node
 	signature  uint64
 	choice     *choiceCache

@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -68,11 +67,7 @@ func (b *bench) scale() error {
 		// The go command passes over a folder that starts with an underscore, unless it is the working one.
 		c.dir = filepath.Join(b.project, fmt.Sprint("_generated", len(commands)))
 		for i := range size.controllers {
-			dir := filepath.Join(c.dir, fmt.Sprint("c", i))
-			if err := os.MkdirAll(dir, 0o750); err != nil {
-				return err
-			}
-			if err := os.WriteFile(filepath.Join(dir, "controller.go"), []byte(src.String()), 0o600); err != nil {
+			if err := writeSource(filepath.Join(c.dir, fmt.Sprint("c", i)), src.String()); err != nil {
 				return err
 			}
 		}

@@ -171,12 +171,20 @@ func (d *domain) errorAs(err *walk.Value, target *ir.Node) (graph.Cond, *walk.Va
 	return holds, result
 }
 
+// errorBehind gives the error that v is, or is a part or a function of, or nil.
+func errorBehind(v *walk.Value) *walk.Value {
+	for v != nil && v.Class != ir.Error {
+		if v.Kind != walk.Unknown && v.Kind != walk.Field {
+			return nil
+		}
+		v = v.X
+	}
+	return v
+}
+
 // hasStatus answers a comparison of an error's reason or code with a constant. It reports whether x is such a thing.
 func (d *domain) hasStatus(x *walk.Value, constant string) (graph.Cond, bool) {
-	err := x
-	for err != nil && err.Class != ir.Error && (err.Kind == walk.Unknown || err.Kind == walk.Field) {
-		err = err.X
-	}
+	err := errorBehind(x)
 	switch {
 	case err == nil || !err.From.Has(graph.FromNotFound) || err == x:
 		return graph.False, false
@@ -189,15 +197,13 @@ func (d *domain) hasStatus(x *walk.Value, constant string) (graph.Cond, bool) {
 // textHas answers a search for a constant in the text of an error that may be a read's NotFound. It reports whether it can.
 func (d *domain) textHas(text *walk.Value, sought string) (graph.Cond, bool) {
 	isNotFound := strings.TrimSpace(sought) == library.NotFoundText
-	if !isNotFound && strings.Contains(strings.ToLower(sought), "found") {
+	err := errorBehind(text)
+	if err == nil || !isNotFound && strings.Contains(strings.ToLower(sought), "found") {
 		return graph.False, false
 	}
-	return d.Fold(text, func(text *walk.Value) graph.Cond {
-		if text.From.Has(graph.FromNotFound) {
-			return bdd.Const(isNotFound)
-		}
-		return d.Truth(d.Computed("has "+sought, &boolNode, text))
-	}), true
+	ofOthers := d.Computed("has "+sought, &boolNode, text)
+	ofOthers.From = graph.FromError
+	return d.If(d.Test(&d.errors.fromRead, err), bdd.Const(isNotFound), d.Truth(ofOthers)), true
 }
 
 func (d *domain) errorCall(c *walk.Call) []*walk.Value {

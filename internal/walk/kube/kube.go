@@ -40,6 +40,7 @@ type domain struct {
 	seen     graph.Cond
 	subject  *object
 	lastRead *graph.Event
+	found    map[lookup][]found
 	// probes counts the predicates that are being tried on a made-up event.
 	probes int
 	// clock orders the entries of the objects' histories.
@@ -52,7 +53,7 @@ type domain struct {
 func Walk(program ir.Program, root *ir.Func, options Options) (*graph.Graph, error) {
 	d := &domain{
 		Options: options, objects: map[*walk.Value]*object{}, operands: map[*walk.Value]*graph.Operand{}, summaries: map[*walk.Summary]digest{},
-		names: map[*walk.Value]bool{}, phases: map[string]bool{},
+		names: map[*walk.Value]bool{}, phases: map[string]bool{}, found: map[lookup][]found{},
 	}
 	d.Walker = walk.New(program, root, d)
 	d.errors = d.newErrorTests()
@@ -70,6 +71,9 @@ func (d *domain) run() {
 	if results := d.Run(d.params); d.Here != nil {
 		exit := &graph.Event{Kind: graph.Exit, Return: d.describeReturn(d.Root, results)}
 		d.handOver(results, nil)
+		if !d.Root.IsEntry() && !d.Root.IsLiteral() {
+			d.handOver(d.params, d.Callers)
+		}
 		d.loseControllersIn(results)
 		d.loseControllersIn(d.params)
 		d.Emit(exit)
@@ -156,7 +160,7 @@ func (d *domain) Signature(v *walk.Value) uint64 {
 		return 1
 	case o.built && v.Has(library.FinalizersField):
 		return 2
-	case len(o.pending) > 0 && d.Possible(d.AnyOf(o.pending)):
+	case len(d.possibleEdits(o)) > 0:
 		return 3
 	case o.self() == d.subject:
 		return 4

@@ -27,6 +27,8 @@ type object struct {
 	// pending are the edits of the finalizers that no write has sent.
 	pending graph.Edits
 	history []change
+	// askedAs is the name by which a Get asked for the object, or nil.
+	askedAs *walk.Value
 	// first is the finalizer list before the walk, once that has been asked for.
 	first *walk.Value
 }
@@ -77,6 +79,8 @@ func (d *domain) objectOf(v *walk.Value) *object {
 		return d.objectOf(d.Deref(v, &objectNode))
 	case v.Kind == walk.Nil || v.Kind == walk.Const || v.Kind == walk.List || v.Kind == walk.Modelled:
 		return d.objectOf(d.Fresh(&objectNode))
+	case !isObject(v) && v.Kind == walk.Struct && v.Class == ir.Struct && d.Program.Types[v.Type] != nil:
+		return d.objectOf(d.Computed("wrapped", &objectNode, v)) // it stands for an object that it holds
 	case !isObject(v) && v.Root != v:
 		v.Class, v.Root, v.Within, v.From = library.Object, v, v, graph.FromObject
 	}

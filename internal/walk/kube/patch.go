@@ -80,6 +80,8 @@ func (d *domain) derivePatch(c *walk.Call) []*walk.Value {
 	case meaning == library.PatchType && isPatch && p.base != nil:
 		media := map[graph.Style]string{graph.MergeDiff: library.MergePatchType, graph.StrategicDiff: library.StrategicPatchType}[p.style]
 		return values(d.Constant(media, ir.String))
+	case meaning == library.PatchType && c.Arg(0).Text == library.MergePatch:
+		return values(d.Constant(library.MergePatchType, ir.String))
 	case meaning == library.PatchData && isPatch && p.base != nil:
 		return values(d.newDiff(&diff{d.snapshot(p.base), d.snapshot(d.objectOf(c.Arg(1))), p}), d.Nil)
 	case meaning == library.MergeDiff && isSnapshot && bothSnapshots:

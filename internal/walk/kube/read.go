@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
@@ -135,14 +136,79 @@ func (d *domain) get(name *walk.Value, o *object) *walk.Value {
 	case d.subject == nil && (d.Primary == "" || read.Kind == "" || read.Kind == d.Primary):
 		d.subject = o.self()
 	}
+	if same := d.foundBefore(name, read.Kind); same != nil && !read.Again && o.self() != d.subject {
+		if read.Again = true; read.Kind == library.NodeKind { // objects of other kinds may be in two namespaces
+			o.becomeCopyOf(same)
+		}
+	}
 	read.Object, read.Requested = o.self().Object, o.self() == d.subject && d.request != nil && !read.Again
 	err := d.read(read)
 	d.fill(o)
+	key := lookup{d.firstName(name), read.Kind}
+	for _, earlier := range d.recentLookups(key) {
+		if !read.Requested {
+			d.staysMissing(earlier, read)
+		}
+	}
+	d.found[key], o.self().askedAs = append(d.found[key], found{o, d.lastRead, d.And(d.lastRead.Passed(), d.IsZero(err))}), key.name
 	if e := d.lastRead; read.Requested {
 		d.seen = d.Or(d.seen, d.And(e.Passed(), d.IsZero(err)))
 		d.Gone = d.Or(d.Gone, d.And(e.Passed(), read.Missing))
 	}
 	return err
+}
+
+// lookup is what a Get asks for, and found the condition that one was made and succeeded.
+type (
+	lookup struct {
+		name *walk.Value
+		kind string
+	}
+	found struct {
+		object *object
+		read   *graph.Event
+		when   graph.Cond
+	}
+)
+
+// firstName gives the name by which an object was asked for in place of that object's own name.
+func (d *domain) firstName(name *walk.Value) *walk.Value {
+	if name.Kind == walk.Field && name.Text == "Name" && isObject(name.X) {
+		return cmp.Or(d.objectOf(name.X).self().askedAs, name)
+	}
+	return name
+}
+
+func (d *domain) recentLookups(key lookup) []found {
+	const recent = 4
+	if key.kind == "" {
+		return nil
+	}
+	return d.found[key][max(0, len(d.found[key])-recent):]
+}
+
+// foundBefore gives the object that every path to here has found by the same name, or nil.
+func (d *domain) foundBefore(name *walk.Value, kind string) *object {
+	for _, f := range d.recentLookups(lookup{d.firstName(name), kind}) {
+		if !d.Possible(f.when.Not()) {
+			return f.object
+		}
+	}
+	return nil
+}
+
+// staysMissing drops the paths on which an object that was missing is found, although nothing was done in between.
+func (d *domain) staysMissing(earlier found, read *graph.Read) {
+	const maxEvents = 64
+	for i, e := range slices.Backward(d.Events) {
+		switch {
+		case e == earlier.read && e.At != d.lastRead.At:
+			d.Assume(d.Or(d.And(e.Passed(), e.Read.Missing).Not(), read.Missing, read.Failed))
+			return
+		case e == earlier.read, len(d.Events)-i > maxEvents, e.Kind == graph.Outside, e.Call != nil, e.Write != nil && e.Write.Verb == graph.Create:
+			return
+		}
+	}
 }
 
 // fill records that the last read's response is in the copy.

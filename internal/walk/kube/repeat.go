@@ -22,6 +22,8 @@ const (
 type digest struct {
 	// edits is true if the call edits or saves a list, and tests if it tests one, or the subject's deletion.
 	edits, tests bool
+	// hidden is a call that it makes of code out of view, which may edit a list, or nil.
+	hidden *graph.Call
 }
 
 // stateFor gives what a function's behaviour may depend on besides its arguments.
@@ -38,7 +40,10 @@ func (d *domain) digestOf(summary *walk.Summary) digest {
 		return known
 	}
 	for _, e := range summary.Events {
-		known.edits = known.edits || e.Edit != nil || e.Write != nil && len(e.Write.Saves) > 0 || e.Call != nil && e.Call.Doubt != nil
+		known.edits = known.edits || e.Edit != nil || e.Write != nil && len(e.Write.Saves) > 0 || e.Call != nil && e.Call.Doubt != nil && e.Call.Doubt.Limit
+		if e.Call != nil && e.Call.Doubt != nil {
+			known.hidden = e.Call
+		}
 		if t := e.Test; t != nil && t.Form >= graph.IsDeleting {
 			known.tests = known.tests || d.subject == nil && t.Left.Object().Param || d.subject != nil && t.Left.Object() == d.subject.Object
 		}
@@ -49,7 +54,7 @@ func (d *domain) digestOf(summary *walk.Summary) digest {
 
 func (d *domain) budget(summary *walk.Summary) int {
 	switch known := d.digestOf(summary); {
-	case known.edits || known.tests:
+	case known.edits || known.tests || known.hidden != nil:
 		return finalizerBudget
 	case slices.ContainsFunc(summary.Results, func(v *walk.Value) bool { return v.Class != ir.Error && v.Kind != walk.Nil && v.Kind != walk.Const }):
 		return resultBudget
@@ -62,6 +67,10 @@ func (d *domain) repeat(c *walk.Call, summary *walk.Summary) []*walk.Value {
 	known, call := d.digestOf(summary), &graph.Call{Like: summary.Events}
 	if known.edits {
 		call.Doubt = &graph.Doubt{Reason: c.Func.Name() + " is called too often to be followed each time", At: d.Place(), Limit: true}
+	} else if known.hidden != nil {
+		call.Doubt = known.hidden.Doubt
+	}
+	if call.Doubt != nil {
 		d.handOver(c.Args, call.Doubt)
 	}
 	if len(summary.Events) > 0 {

@@ -49,6 +49,11 @@ func (d *domain) wiringCall(c *walk.Call) []*walk.Value {
 
 func (d *domain) builderCall(c *walk.Call, builder *walk.Value) []*walk.Value {
 	wired, known := modelOf[*controller](builder)
+	d.EachHeld(builder, func(held *walk.Value) { // a struct may embed it
+		if !known {
+			wired, known = modelOf[*controller](held)
+		}
+	})
 	if !known {
 		if c.Ref.Meaning == library.Complete {
 			d.complete(&controller{&graph.Controller{Unreadable: true}}, c.Arg(1))
@@ -79,7 +84,7 @@ func (d *domain) builderCall(c *walk.Call, builder *walk.Value) []*walk.Value {
 }
 
 func (c *controller) add(watch graph.Watch) {
-	c.Watches, c.Unreadable = append(c.Watches, watch), c.Unreadable || watch.Kind == ""
+	c.Watches, c.Unreadable = append(c.Watches, watch), c.Unreadable || watch.Kind == "" && !watch.Periodic
 }
 
 // watchOf describes the watch of the object's kind, with a handler and a list of options or predicates.
@@ -108,7 +113,8 @@ func (d *domain) rawWatch(from, handler, options *walk.Value) graph.Watch {
 	if from.Kind == walk.Struct && from.Has("Type") && from.Class == ir.Struct {
 		return d.watchOf(d.field(from, "Type", library.Object), handler, options)
 	}
-	return graph.Watch{}
+	start := d.Program.Funcs[d.MethodOf(from.Type, "Start")]
+	return graph.Watch{Periodic: start != nil && start.Is(ir.Ticks)}
 }
 
 // complete records the controller, with the reconciler and all that it wraps.

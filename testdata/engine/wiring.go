@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"example.com/operator/api"
+	"example.com/operator/kit"
+)
+
+type hourly struct{}
+
+func (hourly) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+	go func() {
+		for range time.Tick(time.Hour) {
+			queue.Add(ctrl.Request{})
+		}
+	}()
+	return nil
+}
+
+type wrapped struct{ controller.Controller }
+
+// timed is woken by a timer, which is added through a struct that embeds the controller.
+type timed struct{ client.Client }
+
+func (r *timed) Setup(mgr ctrl.Manager) error {
+	c, err := controller.New("timed", mgr, controller.Options{Reconciler: r})
+	if err != nil {
+		return err
+	}
+	var outer controller.Controller = &wrapped{c}
+	return outer.Watch(hourly{})
+}
+
+func (r *timed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return whenReady(ctx, r, req)
+}
+
+func whenReady(ctx context.Context, c client.Client, req ctrl.Request) (ctrl.Result, error) {
+	store := &api.Store{}
+	if err := c.Get(ctx, req.NamespacedName, store); err != nil || !store.Status.Ready {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	return ctrl.Result{}, kit.Work(ctx, c)
+}
+
+// constructed reaches its wiring as an interface, from a constructor that makes requests.
+type constructed struct{ client.Client }
+
+func newConstructed(ctx context.Context, c client.Client) (reconcile.Reconciler, error) {
+	for range 3 {
+		if kit.Work(ctx, c) == nil && kit.Release(ctx, c, &api.Widget{}) == nil {
+			break
+		}
+	}
+	return &constructed{c}, nil
+}
+
+func AddConstructed(ctx context.Context, mgr ctrl.Manager) error {
+	r, err := newConstructed(ctx, mgr.GetClient())
+	if err != nil {
+		return err
+	}
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(r)
+}
+
+func (r *constructed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	store := &api.Store{}
+	if err := r.Get(ctx, req.NamespacedName, store); err != nil {
+		return ctrl.Result{}, err
+	}
+	if !store.Status.Ready {
+		return ctrl.Result{}, nil // want "gaterequeue: .* does not watch Store"
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
