@@ -14,6 +14,7 @@ linters:
           enable: [] # only these rules; empty means all
           disable: [] # not these
           strict: false
+          require-coverage: false # report the sites that could not be judged
           first-party: [] # modules whose code is followed, besides the main one
 
 # By default golangci-lint hides a second finding on a line, a fourth with the same text, and all after the fiftieth.

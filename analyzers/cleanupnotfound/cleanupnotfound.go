@@ -2,6 +2,7 @@
 package cleanupnotfound
 
 import (
+	"cmp"
 	_ "embed" // for the rule's page
 	"fmt"
 	"slices"
@@ -36,7 +37,7 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 	if w.IsPeripheral() || w.Subject == nil {
 		return
 	}
-	var blocking []*graph.Event
+	blocking := map[request]graph.Place{} // where each was first seen to block
 	for _, e := range w.Events {
 		if !isOfAnotherObject(w, e) {
 			continue
@@ -60,11 +61,20 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 			}
 			continue
 		}
-		if blocking = append(blocking, e); w.Sure(site, gone.HiddenCode(w.Subject)) && w.Proven(site, gone.Paths) {
+		blocking[requestOf(e)] = cmp.Or(blocking[requestOf(e)], e.At)
+		if w.Sure(site, gone.HiddenCode(w.Subject)) && w.Proven(site, gone.Paths) {
 			report(w, e, strict)
 		}
 	}
 }
+
+// request is what a read asks for.
+type request struct {
+	name *graph.Operand
+	kind string
+}
+
+func requestOf(e *graph.Event) request { return request{e.Read.Name, e.Read.Kind} }
 
 // isOfAnotherObject reports whether e is a Get or a Delete of something that can go before the subject does.
 // Without a request to tell by, any read of the subject's kind may be of the subject.
@@ -95,11 +105,9 @@ func doubtOf(w *rule.Walk, gone graph.Decision) *graph.Doubt {
 }
 
 // isOftenMeant reports whether the read is of a shape that only -strict reports.
-func isOftenMeant(w *rule.Walk, e *graph.Event, earlier []*graph.Event) bool {
+func isOftenMeant(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place) bool {
 	read := e.Read
-	readBefore := read.Again || read.Name != nil && slices.ContainsFunc(earlier, func(other *graph.Event) bool {
-		return other.Read.Name == read.Name && other.Read.Kind == read.Kind && other.At != e.At
-	})
+	readBefore := read.Again || read.Name != nil && cmp.Or(blocking[requestOf(e)], e.At) != e.At
 	return w.Exempt(e, "strict only: it has just been read, so only a race loses it", readBefore) ||
 		read.Verb == graph.Get && (w.Exempt(e, "strict only: it is expected to outlive the subject", isSurrounding(w, e)) ||
 			w.Exempt(e, "strict only: the cleanup needs it to call another system", isCredential(w, e)))

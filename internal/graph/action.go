@@ -1,10 +1,6 @@
 package graph
 
-import (
-	"slices"
-
-	"github.com/finalizerlint/finalizerlint/internal/patchbody"
-)
+import "github.com/finalizerlint/finalizerlint/internal/patchbody"
 
 // Action is a set of things that can happen.
 type Action uint32
@@ -140,15 +136,27 @@ func (e *Event) isOwnWrite() bool {
 	return write.Kind == subject.Kind() || write.Body.Effect != patchbody.None
 }
 
-// outlookOf gives for each node, by index, the condition under which some path from it does any of the things.
-func (g *Graph) outlookOf(things Action) []Cond {
-	table, ok := g.outlooks[things]
+// outlook says where some things can still happen.
+type outlook struct {
+	// doers are the events that may do any of them.
+	doers []*Event
+	// table gives for each node, by index, the condition under which some path from it does. It is nil if there are no doers.
+	table []Cond
+}
+
+func (g *Graph) outlookOf(things Action) outlook {
+	known, ok := g.outlooks[things]
 	if !ok {
 		does := func(e *Event) Cond { return e.Does(things) }
-		if slices.ContainsFunc(g.Events, func(e *Event) bool { return does(e) != False }) {
-			table = (&sweep{Flow: g.Flow, since: never}).outlook(g.Start(), does)
+		for _, e := range g.Events {
+			if does(e) != False {
+				known.doers = append(known.doers, e)
+			}
 		}
-		g.outlooks[things] = table
+		if known.doers != nil {
+			known.table = (&sweep{Flow: g.Flow, since: never}).outlook(g.Start(), does)
+		}
+		g.outlooks[things] = known
 	}
-	return table
+	return known
 }

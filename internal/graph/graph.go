@@ -37,7 +37,7 @@ type Graph struct {
 	// saved holds the edits that some write may send, sent those that one is seen to, created
 	// those that a Create sends, and lost those that a write leaves out.
 	saved, sent, created, lost map[Place]bool
-	outlooks                   map[Action][]Cond
+	outlooks                   map[Action]outlook
 }
 
 // Site is a piece of syntax that must be judged.
@@ -78,7 +78,7 @@ func (g *Graph) Finish() {
 	}
 	slices.Sort(g.failures)
 	g.saved, g.sent, g.created, g.lost = map[Place]bool{}, map[Place]bool{}, map[Place]bool{}, map[Place]bool{}
-	g.outlooks = map[Action][]Cond{}
+	g.outlooks = map[Action]outlook{}
 	for _, e := range g.Events {
 		switch {
 		case e.Kind == Exit || e.Kind == Restart:

@@ -74,7 +74,7 @@ func (p Paths) DoubtSince(earlier *Event) *Doubt {
 
 // Able keeps the paths that can go on to do any of the things. The event itself counts.
 func (p Paths) Able(things Action) Paths {
-	table := p.graph.outlookOf(things)
+	table := p.graph.outlookOf(things).table
 	if table == nil {
 		return Paths{p.Event, False}
 	}
@@ -157,10 +157,16 @@ func (p Paths) Find(goal func(*Event) Cond) *Event {
 
 // First gives the first event, from p's own on, at which some path does any of the things, or nil.
 func (p Paths) First(things Action) *Event {
-	if p.And(p.Does(things)).Exist() {
-		return p.Event
+	if !p.Can(things) {
+		return nil
 	}
-	return p.Find(func(e *Event) Cond { return e.Does(things) })
+	doers := p.graph.outlookOf(things).doers
+	for _, e := range doers[:len(doers)-1] {
+		if e == p.Event && p.And(e.Does(things)).Exist() || p.Before(e) && p.Then(e).And(e.Does(things)).Exist() {
+			return e
+		}
+	}
+	return doers[len(doers)-1]
 }
 
 // Last gives the latest earlier event that matches and that some of the paths passed, or nil.

@@ -94,13 +94,20 @@ func describeController(pkg *rule.Package, g *graph.Graph) Controller {
 		switch {
 		case e.Edit != nil && e.Edit.Op == graph.Add:
 			add(&c.finalizer(e.Edit.Name, e.Edit.Target.Kind()).Added, e.At)
-		case e.Edit != nil && e.Edit.Op != graph.Change:
+		case e.Edit != nil && e.Edit.Op == graph.Remove:
 			add(&c.finalizer(e.Edit.Name, e.Edit.Target.Kind()).Removed, e.At)
 		case e.Write == nil || len(e.Write.Saves) > 0 || e.Write.Body.Effect <= patchbody.Unclear:
 		case e.Does(graph.OwnRemoval) != graph.False && e.When(e.Does(graph.OwnRemoval)).Exist():
 			add(&c.finalizer(nil, e.Write.Kind).Removed, e.At)
 		default:
 			add(&c.finalizer(nil, e.Write.Kind).Added, e.At)
+		}
+	}
+	for _, e := range g.Events {
+		for i := range c.Finalizers {
+			if e.Edit != nil && e.Edit.Op == graph.Wipe && c.Finalizers[i].Kind == library.KindName(e.Edit.Target.Kind()) {
+				add(&c.Finalizers[i].Removed, e.At)
+			}
 		}
 	}
 	for _, wired := range pkg.ControllersOf(g.Root) {

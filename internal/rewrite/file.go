@@ -83,7 +83,7 @@ func (e *Editor) cursor(node ast.Node) inspector.Cursor {
 	decl := e.declarationAt(node.Pos())
 	root, ok := e.cursors[decl]
 	if !ok {
-		root = inspector.New([]*ast.File{{Name: e.file.Name, Decls: []ast.Decl{decl}}}).Root()
+		root = inspector.New([]*ast.File{{Package: decl.Pos(), Name: e.file.Name, Decls: []ast.Decl{decl}}}).Root()
 		e.cursors[decl] = root
 	}
 	cursor, _ := root.FindNode(node)

@@ -126,6 +126,9 @@ func (w *Walker) Run(args []*Value) []*Value {
 	return results
 }
 
+// Steps counts the statements that have run.
+func (w *Walker) Steps() int { return w.steps }
+
 // Place is where the running statement is.
 func (w *Walker) Place() graph.Place { return w.PlaceOf(w.syntax) }
 

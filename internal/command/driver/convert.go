@@ -91,19 +91,33 @@ func (u *unit) functionAt(pos token.Pos) string {
 
 // conditionAt gives the condition of the nearest if or case under which a range stands, or "".
 func (u *unit) conditionAt(pos, end token.Pos) string {
-	var condition ast.Expr
+	var (
+		condition ast.Expr
+		visit     func(ast.Node) bool
+	)
+	visit = func(node ast.Node) bool {
+		if node == nil || pos < node.Pos() || node.End() < end {
+			return false
+		}
+		switch node := node.(type) {
+		case *ast.IfStmt:
+			if pos > node.Body.Pos() {
+				condition = node.Cond
+			}
+		case *ast.CaseClause:
+			if len(node.List) > 0 {
+				condition = node.List[0]
+			}
+		case *ast.BlockStmt: // it may be long, and have a finding in each statement
+			if i := sort.Search(len(node.List), func(i int) bool { return node.List[i].End() >= end }); i < len(node.List) {
+				ast.Inspect(node.List[i], visit)
+			}
+			return false
+		}
+		return true
+	}
 	if decl := u.declarationAt(pos); decl != nil {
-		ast.Inspect(decl, func(node ast.Node) bool {
-			if node == nil || pos < node.Pos() || node.End() < end {
-				return false
-			}
-			if branch, ok := node.(*ast.IfStmt); ok && pos > branch.Body.Pos() {
-				condition = branch.Cond
-			} else if clause, ok := node.(*ast.CaseClause); ok && len(clause.List) > 0 {
-				condition = clause.List[0]
-			}
-			return true
-		})
+		ast.Inspect(decl, visit)
 	}
 	if condition == nil {
 		return ""

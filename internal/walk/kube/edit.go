@@ -11,6 +11,7 @@ import (
 
 func (d *domain) emitEdit(o *object, edit *graph.Edit) {
 	edit.Target = o.Object
+	d.edits++
 	for _, list := range d.lists {
 		if list.owner == o.self() && list.nonEmpty != graph.False && list.doubt == nil {
 			edit.WasEmpty = list.nonEmpty.Not()

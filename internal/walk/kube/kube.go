@@ -41,8 +41,8 @@ type domain struct {
 	subject  *object
 	lastRead *graph.Event
 	found    map[lookup][]found
-	// probes counts the predicates that are being tried on a made-up event.
-	probes int
+	// probes counts the predicates that are being tried on a made-up event, and edits the edits that the walk has run.
+	probes, edits int
 	// clock orders the entries of the objects' histories.
 	clock     int
 	errors    errorTests

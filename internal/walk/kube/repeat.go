@@ -18,6 +18,12 @@ const (
 	finalizerBudget = 20_000
 )
 
+// Once a walk has run so many edits, or so many steps, a summary stands for every repeat.
+const (
+	maxEdits            = 200
+	maxStepsWithRepeats = 500_000
+)
+
 // digest is what a summary says about finalizers.
 type digest struct {
 	// edits is true if the call edits or saves a list, and tests if it tests one, or the subject's deletion.
@@ -54,6 +60,8 @@ func (d *domain) digestOf(summary *walk.Summary) digest {
 
 func (d *domain) budget(summary *walk.Summary) int {
 	switch known := d.digestOf(summary); {
+	case known.edits && d.edits > maxEdits, d.Steps() > maxStepsWithRepeats:
+		return 0
 	case known.edits || known.tests || known.hidden != nil:
 		return finalizerBudget
 	case slices.ContainsFunc(summary.Results, func(v *walk.Value) bool { return v.Class != ir.Error && v.Kind != walk.Nil && v.Kind != walk.Const }):
