@@ -249,6 +249,6 @@ func (t *Table) grow() {
 	size := len(t.unique) * 2
 	t.unique, t.computed = make([]Cond, size), make([]conjunction, size)
 	for i, n := range t.nodes[1:] {
-		t.unique[t.find(n)] = Cond((i + 1) << 1) //nolint:gosec // MaxNodes bounds it.
+		t.unique[t.find(n)] = Cond((i + 1) << 1)
 	}
 }

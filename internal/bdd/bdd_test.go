@@ -58,7 +58,7 @@ func combine(t *bdd.Table, random *rand.Rand, pool []formula) formula {
 	case 3:
 		return formula{t.If(a.cond, b.cond, c.cond), a.truth&b.truth | ^a.truth&c.truth}
 	}
-	v := bdd.Var(random.IntN(variables))
+	v := bdd.Var(random.Int32N(variables))
 	set := a.truth & pool[v].truth
 	return formula{t.Restrict(a.cond, v+1, true), set | set>>(1<<v)}
 }

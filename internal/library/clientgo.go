@@ -15,6 +15,9 @@ var clientGo = framework{
 		if meaning := typedMethod(method); meaning != Unknown {
 			return meaning
 		}
+		if c.isRecorderMethod(method) {
+			return Log
+		}
 		return c.listerMethod(method, receiver)
 	},
 }
@@ -44,6 +47,12 @@ func typedMethod(method *types.Func) Meaning {
 		return Unknown
 	}
 	return shape.meaning
+}
+
+// isRecorderMethod recognises an event recorder, which projects often narrow to an interface of their own.
+func (c *Classifier) isRecorderMethod(method *types.Func) bool {
+	name, sig := method.Name(), method.Signature()
+	return (name == "Event" || name == "Eventf" || name == "AnnotatedEventf") && sig.Results().Len() == 0 && c.Of(param(sig, 0)).Class == Object
 }
 
 func (c *Classifier) listerMethod(method *types.Func, receiver types.Type) Meaning {

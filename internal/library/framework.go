@@ -2,6 +2,7 @@ package library
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -46,9 +47,7 @@ var meanings, classes = func() (map[symbol]Meaning, map[string]Class) {
 				}
 			}
 		}
-		for name, class := range f.classes {
-			classes[name] = class
-		}
+		maps.Copy(classes, f.classes)
 	}
 	return meanings, classes
 }()

@@ -104,7 +104,7 @@ func summarise(pkg *rule.Package, immutable map[string]bool) *summary {
 			addFunc(pkg.Program.Funcs[target.Func])
 		}
 	}
-	for i := 0; i < len(fact.Funcs); i++ {
+	for i := 0; i < len(fact.Funcs); i++ { //nolint:intrange // The list grows meanwhile.
 		for _, id := range fact.Funcs[i].Uses {
 			addFunc(pkg.Program.Funcs[id])
 		}

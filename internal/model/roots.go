@@ -149,8 +149,10 @@ func (r *roots) walk(root *ir.Func) {
 		options.Callers = &graph.Doubt{Reason: "the calls that lead to " + root.Name() + " could not be followed"}
 	}
 	for _, controller := range r.ControllersOf(root) {
-		if i := slices.IndexFunc(controller.Watches, func(w graph.Watch) bool { return w.Primary }); i >= 0 {
-			options.Primary = controller.Watches[i].Kind
+		for _, watch := range controller.Watches {
+			if watch.Primary && watch.Kind != "" {
+				options.Primary = append(options.Primary, watch.Kind)
+			}
 		}
 	}
 	g, err := kube.Walk(r.Program, root, options)

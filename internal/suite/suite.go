@@ -65,7 +65,7 @@ func New(all, chosen []*rule.Rule, options *Options) []*analysis.Analyzer {
 			Name: r.Name, Doc: r.Summary(), URL: r.URL(), Requires: []*analysis.Analyzer{s.verdicts},
 			Run: func(pass *analysis.Pass) (any, error) {
 				s.emit(pass, r, pass.ResultOf[s.verdicts].(*Report))
-				return nil, nil
+				return nil, nil //nolint:nilnil // The analyzer has no result.
 			},
 		})
 	}

@@ -276,11 +276,12 @@ func (w *Walker) contentsKey(items []Item) *Value {
 func (w *Walker) removedAfter(items []Item, i int, member *Value) graph.Cond {
 	removed := graph.False
 	for _, later := range items[i+1:] {
-		if later.Removes && member == nil {
+		switch {
+		case !later.Removes:
+		case member == nil:
 			removed = w.Or(removed, later.When)
-		} else if later.Removes && isPlainSearch([]Item{later}, member) && later.Member() != member {
-			continue // taken to be another
-		} else if later.Removes {
+		case isPlainSearch([]Item{later}, member) && later.Member() != member: // taken to be another
+		default:
 			removed = w.Or(removed, w.And(later.When, w.sameMember(items, later.Member(), member)))
 		}
 	}

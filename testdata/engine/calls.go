@@ -4,6 +4,7 @@ import (
 	"context"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -88,6 +89,26 @@ func throughScope(ctx context.Context, c client.Client, w *api.Widget) error {
 	}
 	w.Finalizers = nil // want "finalizerwipe"
 	return c.Update(ctx, w)
+}
+
+type recorder interface {
+	Eventf(object runtime.Object, kind, reason, format string, args ...any)
+}
+
+type credentials interface {
+	GetToken(context.Context, *api.Widget) (string, error)
+}
+
+// Neither a recorder nor a getter edits the finalizers, and a recorder changes nothing at all.
+func recorded(ctx context.Context, c client.Client, events recorder, source credentials, w, other *api.Widget) error {
+	events.Eventf(w, "Normal", "Held", "held")
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	if err := save(ctx, c, w); err != nil {
+		return err
+	}
+	base := other.DeepCopy()
+	other.Spec.Class, _ = source.GetToken(ctx, other)
+	return c.Patch(ctx, other, client.MergeFrom(base))
 }
 
 type build struct{ plan *api.Spec }

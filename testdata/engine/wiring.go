@@ -51,6 +51,20 @@ func whenReady(ctx context.Context, c client.Client, req ctrl.Request) (ctrl.Res
 	return ctrl.Result{}, kit.Work(ctx, c)
 }
 
+// eitherKind is wired for one of two kinds, and the request is of the second.
+type eitherKind struct{ client.Client }
+
+func (r *eitherKind) Setup(mgr ctrl.Manager, legacy bool) error {
+	if legacy {
+		return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(r)
+	}
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Store{}).Complete(r)
+}
+
+func (r *eitherKind) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	return ctrl.Result{}, r.Get(ctx, req.NamespacedName, &api.Store{}) // want "requestnotfound"
+}
+
 // constructed reaches its wiring as an interface, from a constructor that makes requests.
 type constructed struct{ client.Client }
 

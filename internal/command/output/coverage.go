@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -132,7 +133,7 @@ func (r *Report) watches(c finding.Controller) string {
 	}
 	kinds := c.Watches
 	if c.MoreWatches {
-		kinds = append(kinds[:len(kinds):len(kinds)], "perhaps more")
+		kinds = append(slices.Clip(kinds), "perhaps more")
 	}
 	return cmp.Or(strings.Join(kinds, ", "), "none") + "; wired " + r.places(c.Wiring)
 }

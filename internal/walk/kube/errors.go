@@ -23,7 +23,7 @@ type failure struct {
 	hides bool
 }
 
-func (f *failure) Signature() uint64 { return uint64(min(f.notFound, 2)) }
+func (f *failure) Signature() uint64 { return uint64(min(f.notFound, 2)) } //nolint:gosec // It is not negative.
 
 func (d *domain) newFailure(f *failure, from ...*walk.Value) *walk.Value {
 	v := d.NewModel(f, ir.Error)

@@ -11,8 +11,8 @@ import (
 
 // Options say what is known of a root, and what is wanted of its walk.
 type Options struct {
-	// Primary is the kind that a reconciler is wired for, or "".
-	Primary string
+	// Primary holds the kinds that a reconciler is wired for, if that is known.
+	Primary []string
 	// WiringOnly is true if only the graph's controllers are wanted.
 	WiringOnly bool
 	// Callers says why the root's callers were not followed to it, if it has any.

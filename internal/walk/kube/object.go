@@ -187,10 +187,10 @@ func (d *domain) sharedField(o *object, name string) *walk.Value {
 
 // Store implements [walk.Domain]. It sets a field of an object's metadata.
 func (d *domain) Store(owner *walk.Value, field *ir.Node, v *walk.Value, assign *ir.Node) {
-	switch o := d.objectOf(owner); {
-	case field.Text == library.FinalizersField:
+	switch o := d.objectOf(owner); field.Text {
+	case library.FinalizersField:
 		d.setFinalizers(o, v, isParam(d.Place().Func, assign))
-	case field.Text == library.VersionField:
+	case library.VersionField:
 		d.version(o)
 		d.Set(o.value, versionSlot, &otherNode, v)
 	default:

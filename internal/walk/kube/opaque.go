@@ -85,9 +85,10 @@ func (d *domain) doubtOfCall(c *walk.Call) (*graph.Doubt, []*graph.Object) {
 	return doubt, objects
 }
 
-// isAccessor reports whether the call is of an object's own method that cannot make a request, and is not named for finalizers.
+// isAccessor reports whether the call is a getter, or an object's own method that cannot make a request, and is not named for finalizers.
 func isAccessor(c *walk.Call) bool {
-	return isObject(c.Arg(0)) && !hasContext(c) && !takesClient(c) && !strings.Contains(c.Ref.Text, "Finalizer")
+	isGetter := library.IsQuestion(c.Ref.Text) && len(c.Results) > 0 && c.Results[0].Class != ir.Error
+	return (isGetter || isObject(c.Arg(0)) && !hasContext(c) && !takesClient(c)) && !strings.Contains(c.Ref.Text, "Finalizer")
 }
 
 func hasContext(c *walk.Call) bool {

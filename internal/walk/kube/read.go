@@ -133,7 +133,7 @@ func (d *domain) get(name *walk.Value, o *object) *walk.Value {
 	case d.subject != nil && d.subject.kind() == read.Kind:
 		o.becomeCopyOf(d.subject)
 		read.Again = d.Possible(d.seen)
-	case d.subject == nil && (d.Primary == "" || read.Kind == "" || read.Kind == d.Primary):
+	case d.subject == nil && (len(d.Primary) == 0 || read.Kind == "" || slices.Contains(d.Primary, read.Kind)):
 		d.subject = o.self()
 	}
 	if same := d.foundBefore(name, read.Kind); same != nil && !read.Again && o.self() != d.subject {

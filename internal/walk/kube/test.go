@@ -55,10 +55,12 @@ func (d *domain) operand(v *walk.Value) *graph.Operand {
 		return o
 	}
 	o = &graph.Operand{Class: v.Class, From: v.From, Const: v.Kind == walk.Const, Stored: v.Kind == walk.Field || v.Kind == walk.Length}
-	if v.Kind == walk.Const {
+	switch v.Kind {
+	case walk.Const:
 		o.Text = v.Text
-	} else if v.Kind == walk.Field {
+	case walk.Field:
 		o.Field = v.Text
+	default:
 	}
 	if v.Root != nil {
 		o.Origin = d.objectOf(v.Root).Object

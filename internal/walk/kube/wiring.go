@@ -119,12 +119,16 @@ func (d *domain) rawWatch(from, handler, options *walk.Value) graph.Watch {
 
 // complete records the controller, with the reconciler and all that it wraps.
 func (d *domain) complete(wired *controller, reconciler *walk.Value) {
+	listed := map[*walk.Value]bool{} // what a list holds is told of things, or run as a step, and is not wrapped
 	d.EachHeld(reconciler, func(held *walk.Value) {
+		for i := 0; held.Kind == walk.List && i < len(held.Items); i++ {
+			d.EachHeld(held.Items[i].Value, func(element *walk.Value) { listed[element] = element != reconciler })
+		}
 		id := d.MethodOf(held.Type, "Reconcile")
 		if held.Kind == walk.Func {
 			id = held.Text
 		}
-		if fn := d.Program.Funcs[id]; fn != nil && fn.IsEntry() {
+		if fn := d.Program.Funcs[id]; fn != nil && fn.IsEntry() && !listed[held] {
 			wired.Reconcilers = append(wired.Reconcilers, id)
 		}
 	})
