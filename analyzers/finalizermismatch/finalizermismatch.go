@@ -27,6 +27,7 @@ func check(pass *rule.Pass) {
 			case !e.IsAddOrRemove():
 			case e.Edit.Name.IsConst():
 				anywhere[change{op: e.Edit.Op, name: e.Edit.Name.Text}] = true
+				anywhere[change{op: e.Edit.Op, kind: e.Edit.Target.Kind(), constant: true}] = true
 			default:
 				anywhere[change{op: e.Edit.Op, kind: e.Edit.Target.Kind()}] = true
 			}
@@ -35,14 +36,20 @@ func check(pass *rule.Pass) {
 	pass.EachWalk(func(w *rule.Walk) { ask(w, anywhere) })
 }
 
-// change is an add or a removal of a constant name, or of any other name on a kind.
+// change is an add or a removal: of one constant name, or on one kind of any name that is constant, or is not.
 type change struct {
 	op         graph.Op
 	name, kind string
+	constant   bool
 }
 
 // changes are those that anything in the package makes.
 type changes map[change]bool
+
+// addsOnlyComputed reports whether the package adds no constant name to the kind, and yet removes only constant ones.
+func (c changes) addsOnlyComputed(kind string) bool {
+	return kind != "" && c[change{op: graph.Add, kind: kind}] && !c[change{op: graph.Add, kind: kind, constant: true}] && !c[change{op: graph.Remove, kind: kind}]
+}
 
 // may reports whether the package may add, or remove, the name that the edit is about.
 func (c changes) may(op graph.Op, edit *graph.Edit) bool {
@@ -95,6 +102,8 @@ func ask(w *rule.Walk, anywhere changes) {
 						function, edited, object, add.Edit.Name.Text)
 				})
 			}
+		} else if e.Edit.Op == graph.Remove && anywhere.addsOnlyComputed(kind) {
+			w.Sure(e.At, &graph.Doubt{Reason: "the package adds a name that is not constant to this kind, and removes only constant ones"})
 		} else if forgetsToRemove(w, e, names) && !w.Exempt(e, "other code in the package may remove it", anywhere.may(graph.Remove, e.Edit)) && isSure(w, e, names, true) {
 			report(w, e, e.At, nil, func(function, object string) string {
 				return fmt.Sprintf("%s adds finalizer %q to %s, but the cleanup never removes it, so the object stays terminating; remove it after the cleanup",

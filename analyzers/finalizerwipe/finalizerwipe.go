@@ -21,7 +21,7 @@ import (
 var doc string
 
 // Rule is the rule.
-var Rule = &rule.Rule{Name: "finalizerwipe", Doc: doc, Check: check}
+var Rule = &rule.Rule{Name: "finalizerwipe", Doc: doc, Fixes: true, Check: check}
 
 const harm = "which drops other controllers' finalizers too; remove only this controller's own, with RemoveFinalizer and a locked write"
 
@@ -59,7 +59,7 @@ func askStored(w *rule.Walk, e *graph.Event) {
 		case edit.Edit.Op == graph.Change && !edit.Edit.Given:
 			w.Sure(edit.At, &graph.Doubt{Reason: "the finalizers are set to a list that cannot be read"})
 		case edit.Edit.Op != graph.Wipe || isForcedRemoval(w, e):
-		case write.Verb == graph.Handover && isMeantAsRemoval(edit.Event):
+		case write.Verb == graph.Handover && (write.Updates || isMeantAsRemoval(edit.Event)):
 			if w.Proven(edit.At, e.When(edit.When, edit.Edit.Was)) {
 				reportStored(w, e, edit.Event)
 			}
@@ -82,16 +82,19 @@ func reportStored(w *rule.Walk, e, edit *graph.Event) {
 		at = at.Caller
 	}
 	defect := report(w, e, at, "replaces", edit.At)
-	if own := ownName(w, edit); defect != nil && e.Write.Verb != graph.Handover && own.IsConst() && w.Syntax(edit.At) == defect.Node {
-		then := w.Followup(edit, e, !slices.Contains(edit.Paths().Known(edit.Edit.Object(), true), own))
-		defect.Fix = &rule.Fix{
-			Title: "Remove only this controller's finalizer",
-			Edit:  func(editor *rewrite.Editor) bool { return editor.RemoveOwn(defect.Node, own.Text, then) },
-		}
+	if defect == nil || e.Write.Verb == graph.Handover || w.Syntax(edit.At) != defect.Node {
+		return
 	}
+	own := ownName(w, edit)
+	if !own.IsConst() {
+		defect.NoFix = "it is not known which finalizer is this controller's own"
+		return
+	}
+	then, whyNot := w.Followup(edit, e, !slices.Contains(edit.Paths().Known(edit.Edit.Object(), true), own))
+	defect.Offer(whyNot, "Remove only this controller's finalizer", func(editor *rewrite.Editor) bool { return editor.RemoveOwn(defect.Node, own.Text, then) })
 }
 
-// ownName gives the one finalizer that the walk adds to, or finds on, the edit's object, or nil.
+// ownName gives the one finalizer that the walk adds to, or finds on, the edit's object. It gives nil if the code names any other.
 func ownName(w *rule.Walk, edit *graph.Event) *graph.Operand {
 	names := edit.Paths().Known(edit.Edit.Object(), true)
 	for _, e := range w.Events {
@@ -99,7 +102,7 @@ func ownName(w *rule.Walk, edit *graph.Event) *graph.Operand {
 			names = append(names, e.Edit.Name)
 		}
 	}
-	if names = slices.Compact(names); len(names) != 1 {
+	if names = slices.Compact(names); len(names) != 1 || !rule.All(edit.Edit.Object().Finalizers, func(f graph.Presence) bool { return f.Name == names[0] }) {
 		return nil
 	}
 	return names[0]

@@ -15,7 +15,7 @@ import (
 var doc string
 
 // Rule is the rule.
-var Rule = &rule.Rule{Name: "requestnotfound", Doc: doc, GivesWayTo: []string{"nodenotfound"}, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
+var Rule = &rule.Rule{Name: "requestnotfound", Doc: doc, Fixes: true, GivesWayTo: []string{"nodenotfound"}, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
 
 func ask(w *rule.Walk) {
 	for _, e := range w.Events {

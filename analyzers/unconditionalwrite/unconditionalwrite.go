@@ -15,7 +15,7 @@ import (
 var doc string
 
 // Rule is the rule.
-var Rule = &rule.Rule{Name: "unconditionalwrite", Doc: doc, GivesWayTo: []string{"finalizerguard", "finalizermismatch"}, Check: check}
+var Rule = &rule.Rule{Name: "unconditionalwrite", Doc: doc, Fixes: true, GivesWayTo: []string{"finalizerguard", "finalizermismatch"}, Check: check}
 
 func check(pass *rule.Pass) {
 	// mixed holds the calls through which some walk sends a write that saves more than finalizers.
@@ -78,11 +78,10 @@ func report(w *rule.Walk, e, edit *graph.Event) {
 	defect.Message = fmt.Sprintf("%s writes %s even when %s is %s, %s; write only if the edit reports a change",
 		defect.Function, w.ObjectIn(defect.Node, e.Write.Kind), rule.TheFinalizer(edit.Edit.Name), state, harm)
 
-	alone := rule.All(e.Write.Saves, func(saved graph.Carried) bool { return saved.At == edit.At })
-	if write, tested := w.Syntax(send), edit.Paths().Always(edit.Edit.Changes); alone && at == edit.At && send == e.At && !w.MayBeRetried(edit) {
-		defect.Fix = &rule.Fix{
-			Title: "Write only when the finalizers change",
-			Edit:  func(editor *rewrite.Editor) bool { return editor.Guard(defect.Node, write, tested) },
-		}
+	whyNot := "the edit and the write are in different functions"
+	if at == edit.At && send == e.At {
+		whyNot = w.WhyNotGuard(edit, e)
 	}
+	write, tested := w.Syntax(send), edit.Paths().Always(edit.Edit.Changes)
+	defect.Offer(whyNot, "Write only when the finalizers change", func(editor *rewrite.Editor) bool { return editor.Guard(defect.Node, write, tested) })
 }

@@ -4,7 +4,6 @@ package unlockedpatch
 import (
 	_ "embed" // for the rule's page
 	"fmt"
-	"go/ast"
 	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
@@ -17,21 +16,19 @@ import (
 var doc string
 
 // Rule is the rule.
-var Rule = &rule.Rule{Name: "unlockedpatch", Doc: doc, GivesWayTo: []string{"finalizerwipe"}, After: []string{"unconditionalwrite"}, Check: check}
+var Rule = &rule.Rule{Name: "unlockedpatch", Doc: doc, Fixes: true, GivesWayTo: []string{"finalizerwipe"}, After: []string{"unconditionalwrite"}, Check: check}
 
 func check(pass *rule.Pass) {
-	fixes := &locks{uses: map[ast.Node]*patchUse{}}
 	pass.EachWalk(func(w *rule.Walk) {
-		for _, events := range w.ByPlace((*graph.Event).IsWrite) {
-			fixes.noteUse(w, events)
-			for _, e := range events {
-				if defect := ask(w, e); defect != nil {
-					fixes.offer(w, defect, e)
-				}
+		for _, e := range w.Events {
+			if e.Write == nil {
+				continue
+			}
+			if defect := ask(w, e); defect != nil {
+				offerLock(w, defect, e)
 			}
 		}
 	})
-	fixes.settle()
 }
 
 // ask gives the new defect of a write, or nil.
@@ -121,52 +118,11 @@ func describe(write *graph.Write) (what, remedy string) {
 	return "with no optimistic lock", "use MergeFromWithOptions with MergeFromWithOptimisticLock"
 }
 
-// locks works out which calls that make a patch can be given the lock.
-type locks struct {
-	uses map[ast.Node]*patchUse
-}
-
-// patchUse is what the walks have seen of the patches that one call makes.
-type patchUse struct {
-	unsafe  bool
-	defects []*rule.Defect
-	// guards are the defects of the writes that send the patch for nothing, and that a lock would make conflict.
-	guards []*rule.Defect
-}
-
-func (l *locks) noteUse(w *rule.Walk, events []*graph.Event) {
-	forFinalizers := slices.ContainsFunc(events, func(e *graph.Event) bool { return len(e.Write.Saves) > 0 })
-	for _, e := range events {
-		made := w.Syntax(e.Write.Made)
-		if made == nil {
-			continue
-		}
-		if l.uses[made] == nil {
-			l.uses[made] = &patchUse{}
-		}
-		use := l.uses[made]
-		use.unsafe = use.unsafe || !forFinalizers || e.When(e.Write.Stale).Exist() || e.When(e.Write.Mixed, w.AnyOf(e.Write.Saves).Not()).Exist()
-		for _, guard := range w.Claimants("unconditionalwrite", e.At) {
-			if !slices.Contains(use.guards, guard) {
-				use.guards = append(use.guards, guard)
-			}
-		}
-	}
-}
-
-func (l *locks) offer(w *rule.Walk, defect *rule.Defect, e *graph.Event) {
-	// A patch that a helper makes and keeps may be sent by code that no walk connects with it.
-	if made := w.Syntax(e.Write.Made); made != nil && e.Write.Style == graph.MergeDiff && e.At.Within(e.Write.Made.Frame) {
-		l.uses[made].defects = append(l.uses[made].defects, defect)
-	}
-}
-
-func (l *locks) settle() {
-	for made, use := range l.uses {
-		for _, defect := range use.defects {
-			if !use.unsafe {
-				defect.Fix = &rule.Fix{Title: "Add the optimistic lock", Needs: use.guards, Edit: func(editor *rewrite.Editor) bool { return editor.Lock(made) }}
-			}
-		}
+// offerLock gives the defect its fix. A write that is sent for nothing needs its guard too, as a lock would make it conflict.
+func offerLock(w *rule.Walk, defect *rule.Defect, e *graph.Event) {
+	made := w.Syntax(e.Write.Made)
+	defect.Offer(w.WhyNotLock(e), "Add the optimistic lock", func(editor *rewrite.Editor) bool { return editor.Lock(made) })
+	if defect.Fix != nil {
+		defect.Fix.Needs = w.DefectsAbout("unconditionalwrite", e.At)
 	}
 }

@@ -16,7 +16,7 @@ import (
 var doc string
 
 // Rule is the rule.
-var Rule = &rule.Rule{Name: "unsavedfinalizer", Doc: doc, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
+var Rule = &rule.Rule{Name: "unsavedfinalizer", Doc: doc, Fixes: true, Check: func(pass *rule.Pass) { pass.EachWalk(ask) }}
 
 var reasons = map[graph.Loss]string{
 	graph.BaseNotCopied:     "the patch's base is the object itself; take a DeepCopy before the edit",
@@ -117,7 +117,7 @@ func report(w *rule.Walk, e, lostAt *graph.Event) {
 	default:
 		if reason = reasons[lostAt.Write.Loss]; lostAt.Write.Loss == graph.BaseCopiedLate {
 			w.Explain(defect, lostAt.Write.Base, "the base is copied here")
-			defect.Fix = copyFirst(w, defect, e, lostAt)
+			offerCopyFirst(w, defect, e, lostAt)
 		}
 		w.Explain(defect, lostAt.At, "this write leaves it out")
 	}
@@ -125,11 +125,12 @@ func report(w *rule.Walk, e, lostAt *graph.Event) {
 		rule.TheFinalizer(e.Edit.Name), w.ObjectIn(defect.Node, e.Edit.Target.Kind()), defect.Function, reason)
 }
 
-func copyFirst(w *rule.Walk, defect *rule.Defect, edit, e *graph.Event) *rule.Fix {
+func offerCopyFirst(w *rule.Walk, defect *rule.Defect, edit, e *graph.Event) {
 	alone := rule.All(e.Write.Loses, func(lost graph.Carried) bool { return lost.At == edit.At })
 	if !alone || e.Write.Base.Frame != edit.At.Frame || e.Write.Style != graph.MergeDiff {
-		return nil
+		return
 	}
-	base, then := w.Syntax(e.Write.Base), w.Followup(edit, e, w.Needless(e, edit).Exist())
-	return &rule.Fix{Title: "Copy the base before the edit", Edit: func(editor *rewrite.Editor) bool { return editor.CopyFirst(defect.Node, base, then) }}
+	base := w.Syntax(e.Write.Base)
+	then, whyNot := w.Followup(edit, e, w.Needless(e, edit).Exist())
+	defect.Offer(whyNot, "Copy the base before the edit", func(editor *rewrite.Editor) bool { return editor.CopyFirst(defect.Node, base, then) })
 }

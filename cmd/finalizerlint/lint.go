@@ -29,6 +29,9 @@ type invocation struct {
 	report         output.Report
 	// linted holds the files that were analysed.
 	linted map[string]bool
+	// outcome is all that the run found, and again repeats it.
+	outcome fix.Outcome
+	again   fix.Lint
 	// notes go into the summary.
 	notes []string
 }
@@ -50,11 +53,14 @@ func (s *invocation) lint(ctx context.Context) (int, error) {
 	if accepted != nil {
 		s.applyBaseline(accepted)
 	}
+	if s.fix || s.diff {
+		fix.Verify(s.report.Findings, s.outcome, s.again)
+	}
 	switch {
 	case s.writeBaseline != "":
 		s.record()
 	case s.fix && !s.diff:
-		s.mend()
+		s.mend(ctx)
 	}
 	return s.print()
 }
@@ -75,6 +81,12 @@ func (s *invocation) analyse(ctx context.Context, settings *config.File) error {
 	options := settings.Options()
 	s.requireCoverage, options.RequireCoverage, options.Debug = options.RequireCoverage, false, s.debug
 	result := driver.Run(ctx, cfg, settings.FirstParty, analyzers.New(rules, options))
+	s.outcome = fix.Outcome{Findings: result.Findings, Problems: slices.Clone(result.Problems)}
+	s.again = func(overlay map[string][]byte) fix.Outcome {
+		cfg.Overlay = overlay
+		result := driver.Run(ctx, cfg, settings.FirstParty, analyzers.New(rules, options))
+		return fix.Outcome{Findings: result.Findings, Problems: result.Problems}
+	}
 	result.Coverage.Drop(settings.Excludes)
 	for _, path := range slices.Sorted(maps.Keys(result.Debug)) {
 		fmt.Fprint(s.stderr, result.Debug[path])
@@ -138,19 +150,6 @@ func (s *invocation) record() {
 	s.report.Findings = nil
 }
 
-func (s *invocation) mend() {
-	written := slices.DeleteFunc(fix.Plan(s.report.Findings), func(change *fix.Change) bool {
-		err := change.Write()
-		if err != nil {
-			s.fail(err)
-		}
-		return err != nil
-	})
-	remaining := fix.Remaining(s.report.Findings, written)
-	fmt.Fprintf(s.stderr, "finalizerlint: fixed %s in %s\n", count(len(s.report.Findings)-len(remaining), "finding"), count(len(written), "file"))
-	s.report.Findings = remaining
-}
-
 func (s *invocation) print() (int, error) {
 	report := &s.report
 	for i := range report.Problems {
@@ -160,12 +159,17 @@ func (s *invocation) print() (int, error) {
 	findings := s.stdout
 	if s.diff {
 		for _, change := range fix.Plan(report.Findings) {
-			fmt.Fprint(s.stdout, change.Diff(output.Relative(s.dir, change.Path())))
+			if _, err := io.WriteString(s.stdout, change.Diff(output.Relative(s.dir, change.Path()))); err != nil {
+				return failed, err
+			}
 		}
 		findings = s.stderr // so that the output can be piped to patch
 	}
 	if err := output.Formats[s.format](report, findings); err != nil {
 		return failed, err
+	}
+	if s.fix || s.diff {
+		fmt.Fprint(s.stderr, report.NoFixText())
 	}
 	if err := s.printCoverage(findings); err != nil {
 		return failed, err

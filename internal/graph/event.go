@@ -162,13 +162,19 @@ type Write struct {
 	Status bool
 	// Typed is true for client-go.
 	Typed bool
+	// Updates is true for a handover to a request whose name says that it updates the object.
+	Updates bool
 	// Object is the identity, or nil if only a name is given.
 	Object *Object
 	Kind   string
 	// Locked is the condition that the write carries a resourceVersion.
 	Locked Cond
-	// Fails is the condition that the request fails.
-	Fails Cond
+	// Source is the copy that is sent, or nil.
+	Source *Object
+	// Fails is the condition that the request fails, and Conflicts that it does so with a conflict.
+	Fails, Conflicts Cond
+	// Repeated is true if a loop may make the write again with the same copy or the same base.
+	Repeated bool
 	// Made is where the patch was made, and Base where its base was copied.
 	Made, Base Place
 	// Saves are the edits that the write sends, and Loses those that it leaves out, for the reason Loss.
@@ -177,7 +183,7 @@ type Write struct {
 	// Mixed is the condition that the object may have changed in other ways too, and
 	// MixedStatus that its status may have, which counts only without a status subresource.
 	Mixed, MixedStatus Cond
-	// Stale is the condition that a request of our own may have outdated the base's resourceVersion.
+	// Stale is the condition that a request of our own may have outdated the resourceVersion of the base, or of the whole object.
 	Stale Cond
 	// Editor is code out of view that was handed the object since the base was copied, or nil.
 	// In a handover it is the code that gets it, and nil if that is the root's caller.

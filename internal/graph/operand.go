@@ -78,6 +78,8 @@ type Object struct {
 	Item, Param bool
 	// Shared is true if code out of view may hold the copy.
 	Shared bool
+	// Kept is true if the walk saw it go to such code, which may change it at any time.
+	Kept bool
 
 	// Deleting is the condition that the object has a deletion timestamp. It and Finalizers are valid in the identity.
 	Deleting Cond

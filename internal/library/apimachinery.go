@@ -35,6 +35,9 @@ const (
 	NotFoundText   = "not found"
 )
 
+// IsConflict is the test for the error of a stale write.
+const IsConflict = machineryPath + "/api/errors.IsConflict"
+
 // StatusErrorType is the type of the server's errors.
 const StatusErrorType = machineryPath + "/api/errors.StatusError"
 

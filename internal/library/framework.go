@@ -134,6 +134,12 @@ var timers = func() map[string]bool {
 	return timers
 }()
 
+// IsUpdate reports whether a function's name says that it updates the object that it is given.
+func IsUpdate(id string) bool {
+	name := KindName(id)
+	return strings.HasPrefix(name, "Update") && !strings.Contains(name, StatusField)
+}
+
 // IsQuestion reports whether a library function's name says that its result describes its arguments.
 func IsQuestion(id string) bool {
 	name := KindName(id)

@@ -25,7 +25,7 @@ var standardLibrary = framework{
 		"maps":     mapSymbols,
 		"net/http": {Remote: "Get Head Client.Get Client.Head Client.Do"},
 		"os":       {NoReturn: "Exit", Setting: "Getenv LookupEnv Hostname ReadFile"},
-		"reflect":  {Equal: "DeepEqual", Pure: "*", Unknown: "ValueOf"},
+		"reflect":  {Equal: "DeepEqual", Pure: "*", ChangesFirst: "ValueOf"},
 		"slices":   sliceSymbols,
 		"sort":     {Sort: "Strings"},
 		"strconv":  {Pure: "*"},

@@ -121,7 +121,7 @@ func (f *funcLowerer) method(e *ast.SelectorExpr, selection *types.Selection) (m
 
 // methodRef gives a FuncRef for a method of t, which may be embedded in outer.
 func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node {
-	ref := ir.Node{Op: ir.FuncRef, Class: library.Func, Text: symbolID(method), Meaning: library.Lookup(method)}
+	ref := ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(method), Meaning: library.Lookup(method)}
 	if ref.Meaning == library.Unknown {
 		onObject := f.types.Of(t).Class == library.Object || f.types.Of(outer).Class == library.Object
 		if meaning := library.Accessor(method, onObject); meaning != library.Unknown && (onObject || !f.isImplemented(method, t)) {

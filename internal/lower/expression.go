@@ -122,15 +122,15 @@ func (f *funcLowerer) object(obj types.Object) ir.Node {
 	case *types.Nil:
 		return ir.Node{Op: ir.Zero}
 	case *types.Func:
-		return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: symbolID(obj), Meaning: library.Lookup(obj)}
+		return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(obj), Meaning: library.Lookup(obj)}
 	case *types.Var:
 		if !isGlobal(obj) {
 			return f.local(obj)
 		}
 		if meaning := library.Lookup(obj); meaning != library.Unknown && f.types.Of(obj.Type()).Class == library.Func {
-			return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: symbolID(obj), Meaning: meaning}
+			return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(obj), Meaning: meaning}
 		}
-		return f.typed(ir.Node{Op: ir.Global, Text: symbolID(obj)}, obj.Type())
+		return f.typed(ir.Node{Op: ir.Global, Text: SymbolID(obj)}, obj.Type())
 	}
 	return ir.Node{Op: ir.Opaque}
 }

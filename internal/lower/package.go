@@ -88,7 +88,7 @@ func (p *packageLowerer) declaration(decl ast.Decl) {
 	switch decl := decl.(type) {
 	case *ast.FuncDecl:
 		if fn, ok := p.Info.Defs[decl.Name].(*types.Func); ok && decl.Body != nil {
-			p.newFunc(nil, symbolID(fn), decl).lower(fn.Name(), fn.Signature(), decl.Body)
+			p.newFunc(nil, SymbolID(fn), decl).lower(fn.Name(), fn.Signature(), decl.Body)
 		}
 	case *ast.GenDecl:
 		for _, spec := range decl.Specs {
@@ -108,7 +108,7 @@ func (p *packageLowerer) initialiser(name *ast.Ident, value ast.Expr) {
 	if !ok || p.types.Of(v.Type()).Class == library.Bool {
 		return
 	}
-	id := symbolID(v)
+	id := SymbolID(v)
 	if p.uses[v]&(reassigned|addressed|modified) != 0 {
 		id += "#first"
 	}
@@ -135,7 +135,8 @@ func (p *packageLowerer) notePassed(value ir.Node, as types.Type) {
 	}
 }
 
-func symbolID(obj types.Object) string {
+// SymbolID is "path.Name", or "path.Type.Method".
+func SymbolID(obj types.Object) string {
 	if obj.Pkg() == nil {
 		return obj.Name()
 	}
@@ -150,7 +151,7 @@ func (p *packageLowerer) hasBody(fn *types.Func) bool {
 		_, ok := p.declared[fn.Origin()]
 		return ok
 	}
-	return p.isFirstParty(fn.Pkg()) && p.Program.Funcs[symbolID(fn)] != nil
+	return p.isFirstParty(fn.Pkg()) && p.Program.Funcs[SymbolID(fn)] != nil
 }
 
 // inProduction reports whether the function has a body in view, and not just for tests.
@@ -158,7 +159,7 @@ func (p *packageLowerer) inProduction(fn *types.Func) bool {
 	if fn.Pkg() == p.Package {
 		return p.declared[fn.Origin()]
 	}
-	return p.hasBody(fn) && !p.Program.Funcs[symbolID(fn)].Is(ir.Support)
+	return p.hasBody(fn) && !p.Program.Funcs[SymbolID(fn)].Is(ir.Support)
 }
 
 func (p *packageLowerer) isFirstParty(pkg *types.Package) bool {

@@ -45,17 +45,17 @@ func (p *packageLowerer) indexTypes() {
 	for _, named := range interfaces {
 		for method := range named.Underlying().(*types.Interface).Methods() {
 			if targets := p.targets(named, method); len(targets) > 0 {
-				p.out.Implementations[symbolID(named.Obj())+"."+method.Name()] = targets
+				p.out.Implementations[SymbolID(named.Obj())+"."+method.Name()] = targets
 			}
 		}
 	}
 }
 
 func (p *packageLowerer) summariseType(named *types.Named) {
-	summary := &ir.Type{ID: symbolID(named.Obj())}
+	summary := &ir.Type{ID: SymbolID(named.Obj())}
 	for method := range named.Methods() {
 		if p.hasBody(method) {
-			summary.Methods = append(summary.Methods, symbolID(method))
+			summary.Methods = append(summary.Methods, SymbolID(method))
 		}
 	}
 	if fields, ok := named.Underlying().(*types.Struct); ok && p.types.Of(named).Class == library.Struct {
@@ -99,11 +99,11 @@ func (p *packageLowerer) targets(receiver types.Type, method *types.Func) []ir.T
 			return nil // most of its implementations are out of view
 		}
 		generic = generic || named.TypeParams().Len() > 0
-		targets = slices.Clone(p.Implementations[symbolID(named.Obj())+"."+method.Name()])
+		targets = slices.Clone(p.Implementations[SymbolID(named.Obj())+"."+method.Name()])
 	}
 	for _, candidate := range p.candidates {
 		if found := methodOf(candidate, method); found != nil && p.inProduction(found) && implements(candidate, iface, generic) {
-			targets = append(targets, ir.Target{Type: symbolID(candidate.Obj()), Func: symbolID(found)})
+			targets = append(targets, ir.Target{Type: SymbolID(candidate.Obj()), Func: SymbolID(found)})
 		}
 	}
 	slices.SortFunc(targets, func(a, b ir.Target) int { return cmp.Compare(a.Type, b.Type) })

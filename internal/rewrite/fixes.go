@@ -16,7 +16,7 @@ import (
 // Followup is what else a write needs, once its edit is mended, to be no new finding.
 type Followup struct {
 	NeedsLock, NeedsGuard bool
-	// Lockable is the call that makes the patch, and Write the one that sends it. Either is nil if it cannot be changed.
+	// Lockable is the call that makes the patch, and Write the one that sends it.
 	Lockable, Write ast.Node
 }
 
@@ -42,9 +42,10 @@ func (e *Editor) Lock(made ast.Node) bool {
 	if len(call.Args) != 1 || callee.Pkg().Scope().Lookup(library.LockName) == nil {
 		return false
 	}
-	qualifier := strings.TrimSuffix(e.text(call.Fun), callee.Name())
+	fun := ast.Unparen(call.Fun)
+	qualifier := strings.TrimSuffix(e.text(fun), callee.Name())
 	if callee.Name() != library.MergeWithOptionsName {
-		e.insert(call.Fun.End(), library.MergeWithOptionsName[len(callee.Name()):])
+		e.insert(fun.End(), library.MergeWithOptionsName[len(callee.Name()):])
 	}
 	e.insert(call.Args[0].End(), ", "+qualifier+library.LockName+"{}")
 	return true
@@ -111,7 +112,7 @@ func (e *Editor) CopyFirst(edit, base ast.Node, then Followup) bool {
 		return false
 	}
 	editing, _ := e.statementOf(edit)
-	if editing == nil || !e.standsAlone(editing) {
+	if editing == nil || !e.standsAlone(editing) || e.hasGoto(editing) {
 		return false
 	}
 	declaration, moved, ok := e.takeCopy(base, editing)
@@ -133,7 +134,11 @@ func (e *Editor) takeCopy(base ast.Node, editing ast.Stmt) (declaration string, 
 	if !ok || len(call.Args) > 0 {
 		return "", nil, false
 	}
-	object, ok := call.Fun.(*ast.SelectorExpr).X.(*ast.Ident)
+	method, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return "", nil, false
+	}
+	object, ok := method.X.(*ast.Ident)
 	if !ok || e.meaningOf(object.Name, editing.Pos()) != e.TypesInfo.Uses[object] || !e.isSimple(call) {
 		return "", nil, false
 	}
@@ -149,7 +154,9 @@ func (e *Editor) takeCopy(base ast.Node, editing ast.Stmt) (declaration string, 
 	}
 	name := object.Name + "Base"
 	e.replace(call.Pos(), call.End(), name)
-	return name + " := " + e.text(call), nil, e.isFree(name, editing, nil)
+	// The fix of a second such copy would declare the same name.
+	twice := contains(e.declarationAt(call.Pos()), func(other *ast.CallExpr) bool { return other != call && e.text(other) == e.text(call) })
+	return name + " := " + e.text(call), nil, !twice && e.isFree(name, editing, nil)
 }
 
 // isSimple reports whether a call gives a concrete type, and so needs no assertion round it.
@@ -157,10 +164,10 @@ func (e *Editor) isSimple(call *ast.CallExpr) bool {
 	return !types.IsInterface(e.TypesInfo.TypeOf(call))
 }
 
-// isFree reports whether declaring name before stmt clashes with nothing but own.
+// isFree reports whether declaring name before stmt clashes with nothing in the function but own, wherever other fixes move things.
 func (e *Editor) isFree(name string, stmt ast.Stmt, own types.Object) bool {
-	clash := e.Pkg.Scope().Innermost(stmt.Pos() - 1).Lookup(name)
-	return e.meaningOf(name, stmt.Pos()) == nil && (clash == nil || clash == own)
+	return e.meaningOf(name, stmt.Pos()) == nil &&
+		!contains(e.declarationAt(stmt.Pos()), func(id *ast.Ident) bool { return id.Name == name && e.TypesInfo.ObjectOf(id) != own })
 }
 
 // RemoveOwn takes off the controller's own finalizer in place of clearing the list.

@@ -65,7 +65,7 @@ type guarded struct {
 }
 
 func (e *Editor) guard(g guarded) bool {
-	if !e.holds(g.write) || e.repeatsOnSameObject(g) {
+	if !e.holds(g.write) || e.hasGoto(g.stmt) {
 		return false
 	}
 	_, following := e.statementOf(g.stmt)
@@ -81,42 +81,22 @@ func (e *Editor) guard(g guarded) bool {
 	}
 	switch writing := writing.(type) {
 	case *ast.ReturnStmt:
-		return e.returnEarly(g, writing, g.write)
+		return e.returnEarly(g, writing, nil)
 	case *ast.IfStmt:
-		return e.onlyHandlesError(writing) && e.wrap(g, writing.Init, writing)
+		return e.guardTest(g, writing)
 	case *ast.ExprStmt:
-		return e.wrap(g, nil, writing)
+		return writing.X == g.write && !e.hasSideEffects(writing, g.write) && e.wrap(g, writing)
 	case *ast.AssignStmt:
-		return e.guardAssignment(g, writing, rest)
+		return !e.hasSideEffects(writing, g.write) && e.guardAssignment(g, writing, rest)
 	}
 	return false
-}
-
-// repeatsOnSameObject reports whether a loop may run the edit again on an object that it has edited already.
-// After a failed write the edit would then change nothing, and a guard would skip the write.
-func (e *Editor) repeatsOnSameObject(g guarded) bool {
-	for cursor := range e.cursor(g.stmt).Enclosing((*ast.ForStmt)(nil), (*ast.RangeStmt)(nil)) {
-		loop, fresh := cursor.Node(), false
-		ast.Inspect(g.write, func(node ast.Node) bool {
-			if id, ok := node.(*ast.Ident); ok {
-				obj, isVar := e.TypesInfo.Uses[id].(*types.Var)
-				fresh = fresh || isVar && loop.Pos() <= obj.Pos() && obj.Pos() < g.stmt.Pos() && e.isInObjectArgument(g.write, id)
-			}
-			return !fresh
-		})
-		return !fresh
-	}
-	return false
-}
-
-// isInObjectArgument reports whether the name is part of the object that a client's write is given.
-func (e *Editor) isInObjectArgument(write ast.Node, id *ast.Ident) bool {
-	args := write.(*ast.CallExpr).Args
-	return len(args) > 1 && args[1].Pos() <= id.Pos() && id.Pos() < args[1].End()
 }
 
 // isIncidental reports whether a statement only logs, or makes a patch that is not needed after end.
 func (e *Editor) isIncidental(stmt ast.Stmt, end token.Pos) bool {
+	if e.hasSideEffects(stmt, nil) {
+		return false
+	}
 	switch stmt := stmt.(type) {
 	case *ast.ExprStmt:
 		return e.meaning(stmt.X) == library.Log
@@ -126,43 +106,54 @@ func (e *Editor) isIncidental(stmt ast.Stmt, end token.Pos) bool {
 	return false
 }
 
-// onlyHandlesError reports whether the branches of the if run only for an error.
-func (e *Editor) onlyHandlesError(stmt *ast.IfStmt) bool {
-	first := ast.Unparen(stmt.Cond)
-	condition, ok := first.(*ast.BinaryExpr)
-	for ok && condition.Op == token.LAND {
-		first = ast.Unparen(condition.X)
-		condition, ok = first.(*ast.BinaryExpr)
-	}
-	otherwise, chained := stmt.Else.(*ast.IfStmt)
-	if stmt.Else != nil && (!chained || otherwise.Init != nil || !e.onlyHandlesError(otherwise)) {
+// guardTest guards a write in the header of an if.
+func (e *Editor) guardTest(g guarded, test *ast.IfStmt) bool {
+	var variable types.Object
+	if test.Init != nil {
+		var ok bool
+		if variable, ok = e.errorVariable(test.Init, g.write); !ok || e.hasSideEffects(test.Init, g.write) {
+			return false
+		}
+	} else if e.hasSideEffects(test.Cond, g.write) {
 		return false
 	}
-	return ok && condition.Op == token.NEQ && e.TypesInfo.Types[condition.Y].IsNil() ||
-		e.meaning(first) == library.IsNotFound || e.meaning(first) == library.IsOtherReason
+	keepsValue := variable == nil || variable.Pos() >= test.Pos() || e.isNilBefore(variable, g.stmt)
+	return keepsValue && e.onlyHandlesError(test, g.write, variable) && e.wrap(g, test)
 }
 
+// guardAssignment guards a write whose error is stored, and then returned or tested.
 func (e *Editor) guardAssignment(g guarded, writing *ast.AssignStmt, rest []ast.Stmt) bool {
-	err := writing.Lhs[len(writing.Lhs)-1]
-	if len(writing.Lhs) > 1 && e.text(writing.Lhs[0]) != "_" {
-		return false
+	variable, ok := e.errorVariable(writing, g.write)
+	if !ok || variable == nil {
+		return ok && e.wrap(g, writing)
 	}
-	if e.text(err) == "_" {
-		return e.wrap(g, nil, writing)
+	isNew := variable.Pos() >= writing.Pos()
+	if !isNew && !e.isNilBefore(variable, g.stmt) {
+		return false
 	}
 	var last ast.Stmt = writing
 	for _, stmt := range rest {
-		mention := e.nextMention(err, last.End())
 		if returned, ok := stmt.(*ast.ReturnStmt); ok && last == writing {
-			return e.returnEarly(g, returned, mention)
+			return e.returnEarly(g, returned, variable)
 		}
 		test, ok := stmt.(*ast.IfStmt)
-		if !ok || test.Init != nil || mention == nil || mention.Pos() > test.Cond.End() || !e.onlyHandlesError(test) || !e.standsAlone(test) {
+		if !ok || test.Init != nil || !e.onlyHandlesError(test, g.write, variable) || !e.standsAlone(test) {
 			break
 		}
 		last = test
 	}
-	return last != writing && e.wrap(g, writing, last)
+	if name := writing.Lhs[len(writing.Lhs)-1]; isNew && e.nextMention(name, last.End()) != nil {
+		if e.mentionsName(g.stmt, variable.Name()) {
+			return false
+		}
+		g.before += "var " + variable.Name() + " error" + e.newline + e.indentOf(g.stmt)
+		e.replace(writing.TokPos, writing.TokPos+token.Pos(len(":=")), "=")
+	}
+	return last != writing && e.wrap(g, last)
+}
+
+func (e *Editor) mentionsName(node ast.Node, name string) bool {
+	return contains(node, func(id *ast.Ident) bool { return id.Name == name })
 }
 
 // nextMention gives the first use after pos of the variable that target names, or nil.
@@ -182,54 +173,36 @@ func (e *Editor) nextMention(target ast.Expr, pos token.Pos) ast.Node {
 }
 
 // returnEarly returns what stmt does, with nil in place of its error, if the edit changes nothing.
-func (e *Editor) returnEarly(g guarded, stmt *ast.ReturnStmt, err ast.Node) bool {
-	success, ok := e.successOf(stmt, err)
+func (e *Editor) returnEarly(g guarded, stmt *ast.ReturnStmt, variable types.Object) bool {
+	success, ok := e.successOf(stmt, g.write, variable, g.stmt.Pos())
 	indent := e.newline + e.indentOf(g.stmt)
 	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if !"+g.condition+" {")
 	e.insert(e.lineEnd(g.stmt.End()), indent+"\t"+success+indent+"}")
 	return ok
 }
 
-// successOf gives the text of stmt with nil in place of err.
-func (e *Editor) successOf(stmt *ast.ReturnStmt, err ast.Node) (string, bool) {
-	if len(stmt.Results) == 0 {
+// successOf gives the text of stmt as it is when the write succeeds, for use at pos.
+func (e *Editor) successOf(stmt *ast.ReturnStmt, write ast.Node, variable types.Object, pos token.Pos) (string, bool) {
+	last := len(stmt.Results) - 1
+	if last < 0 || !e.isError(stmt.Results[last], write, variable) || e.hasSideEffects(stmt, write) ||
+		!types.Identical(e.TypesInfo.TypeOf(stmt.Results[last]), types.Universe.Lookup("error").Type()) {
 		return "", false
-	}
-	last := stmt.Results[len(stmt.Results)-1]
-	if call, ok := last.(*ast.CallExpr); ok && (e.meaning(call) == library.IgnoreNotFound || e.meaning(call) == library.Wrap) {
-		last = call.Args[0]
 	}
 	var results []string
-	for _, result := range stmt.Results[:len(stmt.Results)-1] {
-		if text := e.text(result); !strings.ContainsAny(text, "(\n") {
-			results = append(results, text)
+	for _, result := range stmt.Results[:last] {
+		declaredLater := contains(result, func(id *ast.Ident) bool {
+			used := e.TypesInfo.Uses[id]
+			return used != nil && pos <= used.Pos() && used.Pos() < stmt.Pos()
+		})
+		if results = append(results, e.text(result)); declaredLater || strings.ContainsAny(e.text(result), "(\n") {
+			return "", false
 		}
-	}
-	if last != err || len(results) != len(stmt.Results)-1 || !types.Identical(e.TypesInfo.TypeOf(last), types.Universe.Lookup("error").Type()) {
-		return "", false
 	}
 	return "return " + strings.Join(append(results, "nil"), ", "), true
 }
 
-// wrap puts everything from the edit to last under the condition. The statement setting, if not nil, stores the write's error.
-func (e *Editor) wrap(g guarded, setting, last ast.Stmt) bool {
-	indent := e.newline + e.indentOf(g.stmt)
-	if assign, ok := setting.(*ast.AssignStmt); ok {
-		err := assign.Lhs[len(assign.Lhs)-1]
-		if len(assign.Lhs) > 1 && assign.Tok == token.ASSIGN && e.text(assign.Lhs[0]) != "_" {
-			return false
-		}
-		if mention := e.nextMention(err, last.End()); mention != nil {
-			reused, ok := e.cursor(mention).Parent().Node().(*ast.AssignStmt)
-			if !ok || !slices.Contains(reused.Lhs, mention.(ast.Expr)) {
-				return false // later code reads the write's error
-			}
-			if assign.Tok == token.DEFINE {
-				g.before += "var " + e.text(err) + " error" + indent
-				e.replace(assign.TokPos, assign.TokPos+token.Pos(len(":=")), "=")
-			}
-		}
-	}
+// wrap puts everything from the edit to last under the condition.
+func (e *Editor) wrap(g guarded, last ast.Stmt) bool {
 	e.replace(g.stmt.Pos(), g.stmt.End(), g.before+"if "+g.condition+" {")
 	return e.enclose(g, last, "")
 }
@@ -272,17 +245,17 @@ func (e *Editor) extendTest(edit, write ast.Node) bool {
 	outer, following := e.statementOf(test)
 	writing, _ := e.statementOf(write)
 	g, brace := guarded{stmt: test, write: write}, test.Body.Rbrace
-	if outer != test || len(following) == 0 || following[0] != writing || !e.standsAlone(writing) || e.repeatsOnSameObject(g) ||
+	if outer != test || len(following) == 0 || following[0] != writing || !e.standsAlone(writing) || e.hasGoto(test) ||
 		strings.TrimSpace(e.between(e.lineStart(brace), e.lineEnd(brace))) != "}" {
 		return false
 	}
 	then := ""
 	switch writing := writing.(type) {
 	case *ast.ReturnStmt:
-		then, ok = e.successOf(writing, write)
+		then, ok = e.successOf(writing, write, nil, test.Pos())
 	case *ast.IfStmt:
-		init, defines := writing.Init.(*ast.AssignStmt)
-		ok = defines && init.Tok == token.DEFINE && e.onlyHandlesError(writing)
+		variable, stores := e.errorVariable(writing.Init, write)
+		ok = stores && variable != nil && variable.Pos() > writing.Pos() && !e.hasSideEffects(writing.Init, write) && e.onlyHandlesError(writing, write, variable)
 	default:
 		ok = false
 	}

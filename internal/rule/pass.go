@@ -43,6 +43,11 @@ type Package struct {
 	byKey    map[string]*Defect
 	claims   map[claim][]*Defect
 	unjudged map[Unjudged]bool
+	// givenUp are the functions that have no walk.
+	givenUp []*ir.Func
+	// unseenUses holds the IDs of the functions that generated and test-support files name.
+	unseenUses map[string]bool
+	proofs     *proofs
 }
 
 // claim is code that a defect is about.
@@ -77,6 +82,9 @@ func (p *Pass) EachWalk(ask func(*Walk)) {
 
 // GiveUp records that a whole function is past a limit.
 func (p *Package) GiveUp(rule string, fn *ir.Func, why error) {
+	if rule == "" {
+		p.givenUp = append(p.givenUp, fn)
+	}
 	p.List(Unjudged{Rule: rule, Node: p.Declaration(fn), Reason: fmt.Sprintf("%s was not analysed: %v", fn.Name(), why), Limit: true, Fatal: !errors.Is(why, bdd.ErrTooLarge)})
 }
 

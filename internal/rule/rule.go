@@ -24,6 +24,8 @@ type Rule struct {
 	GivesWayTo []string
 	// After names other rules whose defects this one looks at.
 	After []string
+	// Fixes is true for a rule that offers fixes.
+	Fixes bool
 	// Check finds the rule's defects. It runs whether or not the rule is turned on, and sees no settings.
 	Check func(*Pass)
 }
@@ -51,11 +53,20 @@ type Defect struct {
 	// Strict is true for a defect that respected projects ship on purpose.
 	Strict bool
 	Fix    *Fix
+	// NoFix says why there is no fix, if that is not simply the shape of the code.
+	NoFix string
 	// YieldsTo are other rules' defects in the same code. This one is hidden while any of them is not.
 	YieldsTo []*Defect
 
 	// alone is true once a walk has seen the defect with no other to yield to.
 	alone bool
+}
+
+// Offer gives the defect a fix, unless there is a reason not to.
+func (d *Defect) Offer(whyNot, title string, edit func(*rewrite.Editor) bool) {
+	if d.NoFix = whyNot; whyNot == "" {
+		d.Fix = &Fix{Title: title, Edit: edit}
+	}
 }
 
 // Step is a place that explains a defect.

@@ -119,11 +119,6 @@ func (w *Walk) defectAt(at graph.Place, strict bool) (defect *Defect, isNew bool
 	return &Defect{Rule: w.rule.Name}, false
 }
 
-// Claimants gives the named rule's defects that are about the place in this walk.
-func (w *Walk) Claimants(rule string, at graph.Place) []*Defect {
-	return slices.DeleteFunc(slices.Clone(w.claims[claim{w.Graph, at}]), func(d *Defect) bool { return d.Rule != rule })
-}
-
 // Explain adds a place to the defect's trail.
 func (w *Walk) Explain(defect *Defect, at graph.Place, text string) {
 	node := w.Syntax(w.Local(at))

@@ -3,13 +3,15 @@ package rule
 import (
 	"github.com/finalizerlint/finalizerlint/internal/bdd"
 	"github.com/finalizerlint/finalizerlint/internal/graph"
-	"github.com/finalizerlint/finalizerlint/internal/rewrite"
 )
 
 // SendsOnlyFinalizers reports whether the write is one that the code sends as it stands, and that on no path saves anything else.
 func (w *Walk) SendsOnlyFinalizers(e *graph.Event) bool {
 	write := e.Write
 	if write.Status || e.Deferred || write.Verb == graph.Create || write.Style != graph.WholeObject && write.Style != graph.MergeDiff && write.Style != graph.StrategicDiff {
+		return false
+	}
+	if write.Source != nil && write.Source.Kept {
 		return false
 	}
 	// A kind whose status is written by itself has a subresource, and so other writes do not save that.
@@ -39,28 +41,4 @@ func (w *Walk) Needless(e, edit *graph.Event) graph.Paths {
 		}
 	}
 	return e.When(done, w.AnyOf(e.Write.Saves).Not(), w.AnyOf(e.Write.Loses).Not())
-}
-
-// Followup says what else a write needs, once its edit is mended, to be no new finding.
-func (w *Walk) Followup(edit, e *graph.Event, unguarded bool) rewrite.Followup {
-	then := rewrite.Followup{NeedsLock: !e.Paths().Always(e.Write.Locked) && e.Write.Style != graph.PatchHelper, NeedsGuard: unguarded && w.SendsOnlyFinalizers(e)}
-	if e.Write.Style == graph.MergeDiff && !e.When(e.Write.Stale).Exist() && e.Write.Made.Frame == edit.At.Frame {
-		then.Lockable = w.Syntax(e.Write.Made)
-	}
-	if e.At.Frame == edit.At.Frame && !w.MayBeRetried(edit) {
-		then.Write = w.Syntax(e.At)
-	}
-	return then
-}
-
-// MayBeRetried reports whether the edit is in a callback that does not read the object afresh.
-// Run again after a failed write, the edit would change nothing, and a guard would skip the write.
-func (w *Walk) MayBeRetried(edit *graph.Event) bool {
-	callback := edit.At
-	for callback.Valid() && !callback.Definer.Valid() {
-		callback = callback.Caller
-	}
-	return callback.Valid() && !w.Has(func(e *graph.Event) bool {
-		return e.Read != nil && e.Read.Verb == graph.Get && e.Read.Object == edit.Edit.Object() && e.At.Within(callback.Frame)
-	})
 }

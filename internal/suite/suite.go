@@ -11,7 +11,6 @@ import (
 
 	"github.com/finalizerlint/finalizerlint/internal/directive"
 	"github.com/finalizerlint/finalizerlint/internal/model"
-	"github.com/finalizerlint/finalizerlint/internal/rewrite"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
@@ -42,11 +41,14 @@ type Report struct {
 	*model.Result
 	// Findings are the defects to show, by rule.
 	Findings map[string][]*rule.Defect
+	// NoFix says why a finding has no fix, if its rule has fixes.
+	NoFix map[*rule.Defect]string
 	// Unjudged are the sites that no directive accepts, and of which some rule that is on is affected.
 	Unjudged []rule.Unjudged
 
 	directives []*directive.Directive
 	shown      map[*rule.Defect]bool
+	fixes      map[*rule.Defect][]analysis.SuggestedFix
 }
 
 // New gives the analyzers of the chosen rules, of [Directive] and of [Incomplete]. Those of two calls cannot run together.
@@ -106,6 +108,7 @@ func (s *suite) judge(pass *analysis.Pass) *Report {
 			report.shown[d], report.Findings[d.Rule] = true, append(report.Findings[d.Rule], d)
 		}
 	}
+	s.settleFixes(pass, report)
 	for _, site := range report.Result.Unjudged {
 		accepted := ignored(Incomplete.Name, site.Node)
 		if site.Rule != "" && (ignored(site.Rule, site.Node) || !s.isOn(site.Rule)) || accepted {
@@ -136,7 +139,6 @@ func describe(site rule.Unjudged) string {
 }
 
 func (s *suite) emit(pass *analysis.Pass, r *rule.Rule, report *Report) {
-	source := rewrite.NewSource(pass)
 	for _, defect := range report.Findings[r.Name] {
 		d := analysis.Diagnostic{Pos: defect.Node.Pos(), End: defect.Node.End(), Message: defect.Message, URL: r.URL()}
 		if s.NameRules {
@@ -147,11 +149,7 @@ func (s *suite) emit(pass *analysis.Pass, r *rule.Rule, report *Report) {
 				d.Related = append(d.Related, analysis.RelatedInformation{Pos: step.Node.Pos(), End: step.Node.End(), Message: step.Text})
 			}
 		}
-		if fix := defect.Fix; fix != nil {
-			d.SuggestedFixes = source.Fix(defect.Node, fix.Title, func(e *rewrite.Editor) bool {
-				return rule.All(fix.Needs, func(other *rule.Defect) bool { return report.shown[other] && other.Fix != nil && other.Fix.Edit(e) }) && fix.Edit(e)
-			})
-		}
+		d.SuggestedFixes = report.fixes[defect]
 		pass.Report(d)
 	}
 }

@@ -20,7 +20,33 @@ func passes(loop *ir.Node) int {
 	return 1
 }
 
+// beginLoop notes that the code from here on may run again, until the returned function is called.
+func (w *Walker) beginLoop() (end func()) {
+	w.loops = append(w.loops, w.Here)
+	if w.Here != nil {
+		w.Here = w.Step(w.Here)
+	}
+	return func() { w.loops = w.loops[:len(w.loops)-1] }
+}
+
+// LoopsSince counts the running loops that began at or after the node. For nil it counts all.
+func (w *Walker) LoopsSince(node *graph.Node) (loops int) {
+	for _, start := range w.loops {
+		if node == nil || start != nil && !start.Before(node) {
+			loops++
+		}
+	}
+	return loops
+}
+
+// InvokeRepeatedly is as Invoke, for a library that may call the function many times.
+func (w *Walker) InvokeRepeatedly(f *Value) []*Value {
+	defer w.beginLoop()()
+	return w.Invoke(f)
+}
+
 func (w *Walker) loop(n *ir.Node) {
+	defer w.beginLoop()()
 	var done []*graph.Node
 	w.unordered++
 	for range passes(n) {
@@ -47,6 +73,7 @@ func (w *Walker) Restart() {
 
 func (w *Walker) ranging(n *ir.Node) {
 	list := w.eval(n.X())
+	defer w.beginLoop()()
 	if list.Kind == Func { // an iterator
 		w.Invoke(list, w.Fresh(&ir.Node{Class: ir.Function}))
 	}

@@ -87,6 +87,8 @@ type Walker struct {
 	backdated *graph.Node
 	// unordered counts the loops now running whose elements are not known.
 	unordered int
+	// loops holds where each running loop began.
+	loops []*graph.Node
 
 	values
 	tests

@@ -117,3 +117,15 @@ func appendedBytes(ctx context.Context, c client.Client, w *api.Widget) error {
 	body := fmt.Appendf(nil, `{"metadata":{"finalizers":["%s"]}}`, w.Spec.Class)
 	return c.Patch(ctx, w, client.RawPatch(types.MergePatchType, body)) // want "finalizerwipe"
 }
+
+// With two names of its own, it is not known what is to go, so there is no fix.
+func twoOwnNames(ctx context.Context, c client.Client, w *api.Widget) error {
+	if controllerutil.ContainsFinalizer(w, api.Legacy) {
+		println("cleaning up")
+	}
+	if !controllerutil.ContainsFinalizer(w, api.Finalizer) {
+		return nil
+	}
+	w.Finalizers = nil // want "finalizerwipe"
+	return c.Update(ctx, w)
+}

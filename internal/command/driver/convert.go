@@ -30,6 +30,22 @@ func (u *unit) spans(nodes []ast.Node) []finding.Span {
 	return spans
 }
 
+// addNoFix gives the findings their reasons for having no fix, which a diagnostic cannot carry.
+func (u *unit) addNoFix(report *suite.Report) {
+	type key struct {
+		finding.Span
+		rule string
+	}
+	reasons := map[key]string{}
+	for defect, reason := range report.NoFix {
+		reasons[key{u.span(defect.Node.Pos(), defect.Node.End()), defect.Rule}] = reason
+	}
+	for i := range u.findings {
+		f := &u.findings[i]
+		f.NoFix = reasons[key{f.Span, f.Rule}]
+	}
+}
+
 func (u *unit) convert(rule string, d analysis.Diagnostic) finding.Finding {
 	f := finding.Finding{Span: u.span(d.Pos, d.End), Rule: rule, Message: d.Message, Package: u.pkg.Types.Path()}
 	f.Function, f.Under = u.functionAt(d.Pos), u.conditionAt(d.Pos, max(d.Pos, d.End))

@@ -77,14 +77,15 @@ func (r *run) visit(pkg *load.Package) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.result.Findings = append(r.result.Findings, u.findings...)
 	for _, result := range u.results {
 		if report, ok := result.(*suite.Report); ok {
+			u.addNoFix(report)
 			if u.addCoverage(&r.result.Coverage, report); report.Debug != "" {
 				r.result.Debug[pkg.Types.Path()] = report.Debug
 			}
 		}
 	}
+	r.result.Findings = append(r.result.Findings, u.findings...)
 	for name := range pkg.Sources {
 		r.result.Files[name] = true
 	}

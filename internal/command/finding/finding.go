@@ -43,6 +43,8 @@ type Finding struct {
 	Function, Under string
 	Related         []Related
 	Fix             []Edit
+	// NoFix says why there is no Fix, if the rule has fixes.
+	NoFix string
 }
 
 // Line gives the number of the line on which the span starts, and that line's text before and from there.

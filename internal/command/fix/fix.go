@@ -4,14 +4,10 @@ package fix
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"go/format"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
 
 	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 )
@@ -98,25 +94,6 @@ func (es edits) apply(src []byte) []byte {
 // Diff gives the change as a unified diff of the file called name.
 func (c *Change) Diff(name string) string {
 	return udiff.Unified("a/"+name, "b/"+name, string(c.file.Content), string(c.content))
-}
-
-// Write replaces the file, unless it is read-only or has changed since it was read.
-func (c *Change) Write() error {
-	target, err := filepath.EvalSymlinks(c.file.Path)
-	if err != nil {
-		return err
-	}
-	now, err := os.ReadFile(target)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(now, c.file.Content) {
-		return fmt.Errorf("%s has changed since it was read, and is left alone", c.file.Path)
-	}
-	if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o200 == 0 {
-		return fmt.Errorf("%s is read-only, and is left alone", c.file.Path)
-	}
-	return atomic.WriteFile(target, bytes.NewReader(c.content))
 }
 
 // Remaining gives the findings that the written changes did not mend, at their new positions.

@@ -36,6 +36,8 @@ type Config struct {
 	FirstParty func(path, version string) bool
 	// Extra is what the analyzers look up in dependencies, although the code may not name it.
 	Extra skeleton.Demand
+	// Overlay replaces the contents of first-party files, by absolute path. They may import only what the packages already depend on.
+	Overlay map[string][]byte
 	// Progress receives the go command's word of each download.
 	Progress io.Writer
 }
@@ -197,6 +199,9 @@ func (l *loader) parse(u *unit) []skeleton.Demand {
 	u.sources = map[string][]byte{}
 	for _, name := range u.listed.files() {
 		src, err := os.ReadFile(name) //nolint:gosec // The go command named it.
+		if replaced, ok := l.Overlay[name]; ok {
+			src = replaced
+		}
 		var file *ast.File
 		if err == nil {
 			file, err = parser.ParseFile(l.fset, name, src, parser.ParseComments|parser.SkipObjectResolution)

@@ -93,6 +93,7 @@ type jsonFinding struct {
 	jsonPlace
 	Function string      `json:"function"`
 	Fixable  bool        `json:"fixable"`
+	NoFix    string      `json:"nofix,omitempty"`
 	Related  []jsonPlace `json:"related"`
 }
 
@@ -115,7 +116,7 @@ func (r *Report) json(w io.Writer) error {
 		for _, step := range f.Related {
 			related = append(related, r.place(step.Span, step.Message))
 		}
-		report.Findings = append(report.Findings, jsonFinding{f.Rule, r.place(f.Span, f.Message), f.Function, len(f.Fix) > 0, related})
+		report.Findings = append(report.Findings, jsonFinding{f.Rule, r.place(f.Span, f.Message), f.Function, len(f.Fix) > 0, f.NoFix, related})
 	}
 	return writeJSON(w, report)
 }

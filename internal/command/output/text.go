@@ -90,3 +90,14 @@ func (r *Report) github(w io.Writer) error {
 	_, err := io.WriteString(w, out.String())
 	return err
 }
+
+// NoFixText gives a line for each finding that has no fix although its rule has fixes.
+func (r *Report) NoFixText() string {
+	var out strings.Builder
+	for _, f := range r.Findings {
+		if f.NoFix != "" {
+			fmt.Fprintf(&out, "%s no fix for %s: %s\n", r.position(f.Span), f.Rule, printable(f.NoFix))
+		}
+	}
+	return out.String()
+}

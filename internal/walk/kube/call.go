@@ -70,9 +70,9 @@ func (d *domain) controlCall(c *walk.Call) []*walk.Value {
 	callback := c.Arg(len(c.Args) - 1)
 	switch c.Ref.Meaning {
 	case library.Retry:
-		return d.Invoke(callback)
+		return d.InvokeRepeatedly(callback)
 	case library.Poll:
-		results := d.Invoke(callback)
+		results := d.InvokeRepeatedly(callback)
 		err, timeout := d.errorOf(results), d.newFailure(&failure{custom: graph.True})
 		return values(d.Choose(d.IsZero(err), d.Choose(d.Truth(d.Nth(results, 0)), d.Nil, timeout), err))
 	default:

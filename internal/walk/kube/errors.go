@@ -16,6 +16,8 @@ type failure struct {
 	// notFound is the condition that IsNotFound accepts it, terminal that it is
 	// not retried, and custom that it is or wraps an error of the code's own.
 	notFound, terminal, custom graph.Cond
+	// conflict is the condition that it is a write's conflict.
+	conflict graph.Cond
 	// fromServer is true for the error of a request.
 	fromServer bool
 	// wraps are the errors that errors.Is finds in it. hides is true if errors.As, and so IsNotFound, does not.
@@ -125,7 +127,10 @@ func (d *domain) hasOtherReason(err *walk.Value, test string) graph.Cond {
 		if f.notFound == graph.True {
 			return graph.False
 		}
-		return d.And(f.notFound.Not(), d.Truth(d.Computed(test, &boolNode, v)))
+		if test == library.IsConflict {
+			return f.conflict
+		}
+		return d.And(f.notFound.Not(), f.conflict.Not(), d.Truth(d.Computed(test, &boolNode, v)))
 	})
 }
 

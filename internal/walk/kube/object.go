@@ -27,6 +27,9 @@ type object struct {
 	// pending are the edits of the finalizers that no write has sent.
 	pending graph.Edits
 	history []change
+	// filledAt is where a read last filled the copy, or the one that it was made from. It is nil if none did.
+	// madeAt is where the copy itself was made.
+	filledAt, madeAt *graph.Node
 	// askedAs is the name by which a Get asked for the object, or nil.
 	askedAs *walk.Value
 	// first is the finalizer list before the walk, once that has been asked for.
@@ -88,7 +91,8 @@ func (d *domain) objectOf(v *walk.Value) *object {
 	o.copies, d.objects[v], d.inOrder = []*object{o}, o, append(d.inOrder, o)
 	if v.Kind == walk.Field && v.Text == "[]" {
 		if o.Item = true; v.X.Root != nil && v.X.Root != v {
-			o.Fetched = d.objectOf(v.X.Root).Fetched
+			list := d.objectOf(v.X.Root)
+			o.Fetched, o.filledAt = list.Fetched, list.filledAt
 		}
 	}
 	if o.built {
@@ -256,6 +260,7 @@ func (d *domain) copyState(target, source *object) {
 		target.becomeCopyOf(source)
 	}
 	target.built, target.Fetched, target.Item = false, source.Fetched, source.Item
+	target.filledAt, target.madeAt = source.filledAt, d.Here
 	target.Shared = target.Shared || source.Fetched == nil
 	d.setList(target, d.finalizers(source))
 	d.version(target)
@@ -292,7 +297,7 @@ func (d *domain) Escaped(v *walk.Value) {
 	d.EachHeld(v, func(held *walk.Value) {
 		if isObject(held) {
 			o := d.objectOf(held)
-			o.Shared = true
+			o.Shared, o.Kept = true, true
 			d.note(o, escaped)
 		} else if wired, ok := modelOf[*controller](held); ok {
 			wired.Unreadable = true

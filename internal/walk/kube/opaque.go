@@ -26,7 +26,9 @@ func (d *domain) opaque(c *walk.Call) []*walk.Value {
 	}
 	fails := slices.ContainsFunc(c.Results, func(r ir.Node) bool { return r.Class == ir.Error })
 	if outside || c.Func == nil && len(c.Alternatives) == 0 && (fails || c.Ref == nil || c.Ref.Text == "") {
-		d.handOver(c.Args, &graph.Doubt{Reason: "it is handed to " + calleeName(c) + ", which is not followed", At: d.Place()})
+		if write := d.handOver(c.Args, &graph.Doubt{Reason: "it is handed to " + calleeName(c) + ", which is not followed", At: d.Place()}); write != nil {
+			write.Updates = outside && c.Func == nil && library.IsUpdate(calleeName(c))
+		}
 	}
 	d.lend(c, doubt)
 	inner := d.runCallbacks(c)
@@ -143,6 +145,9 @@ func (d *domain) lend(c *walk.Call, editor *graph.Doubt) {
 				if requests {
 					d.outdate(o)
 				}
+				if keeps && c.Func == nil {
+					o.Kept = true
+				}
 				if o.Shared = o.Shared || keeps; !changes || keeps && c.Func == nil && !c.Stmt.Has(ir.Outside) {
 					return // a library's constructor only keeps it
 				}
@@ -212,7 +217,7 @@ func (d *domain) runCallbacks(c *walk.Call) (from graph.Source) {
 			continue
 		}
 		run := func() {
-			for _, result := range d.Invoke(arg) {
+			for _, result := range d.InvokeRepeatedly(arg) {
 				from |= d.Nth(values(result), 0).From
 			}
 		}

@@ -139,6 +139,7 @@ func (d *domain) isEmptyDiff(f *diff) graph.Cond {
 // describeDiff fills in what a diff sends and what it leaves out.
 func (d *domain) describeDiff(write *graph.Write, f *diff) {
 	before, after := f.before, f.after
+	write.Repeated = d.LoopsSince(before.of.madeAt) > 0
 	write.Locked, write.Made, write.Base = f.by.locked, f.by.at, before.at
 	write.Mixed, write.MixedStatus = d.changesIn(f, changedSpec|escaped), d.changesIn(f, changedStatus)
 	write.Stale, write.Editor = d.happened(before.of, 0, outdated), d.editorOf(after.of, max(before.of.copied, after.of.copied))
@@ -297,7 +298,8 @@ func (d *domain) foundNoOthers() bool {
 }
 
 // handOver records that objects with unsaved edits, and patches, go to code out of view. The doubt names that code, if it is a call.
-func (d *domain) handOver(given []*walk.Value, to *graph.Doubt) {
+// It gives the write that stands for the edits, or nil.
+func (d *domain) handOver(given []*walk.Value, to *graph.Doubt) *graph.Write {
 	var edits graph.Edits
 	for _, v := range given {
 		d.EachHeld(v, func(held *walk.Value) {
@@ -318,9 +320,10 @@ func (d *domain) handOver(given []*walk.Value, to *graph.Doubt) {
 			d.Each(v, func(v *walk.Value) []*walk.Value { d.handOverBody(v, to); return nil })
 		}
 	}
-	if len(edits) > 0 {
-		d.Emit(&graph.Event{Write: &graph.Write{Verb: graph.Handover, Saves: edits, Editor: to}})
+	if len(edits) == 0 {
+		return nil
 	}
+	return d.Emit(&graph.Event{Write: &graph.Write{Verb: graph.Handover, Saves: edits, Editor: to}}).Write
 }
 
 // madeAt gives where a struct, or the first one in a list, was written.

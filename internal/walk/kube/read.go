@@ -215,6 +215,7 @@ func (d *domain) staysMissing(earlier found, read *graph.Read) {
 func (d *domain) fill(o *object) {
 	o.Fetched = cmp.Or(o.Fetched, d.lastRead)
 	o.reads++
+	o.filledAt = d.Here
 	d.refresh(o)
 }
 
@@ -232,6 +233,7 @@ func (d *domain) read(read *graph.Read) *walk.Value {
 func (d *domain) list(items *object) *walk.Value {
 	read := &graph.Read{Verb: graph.List, Object: items.Object, Kind: items.kind(), Failed: d.Failure()}
 	items.Fetched, items.built = d.Emit(&graph.Event{Read: read}), false
+	items.filledAt = d.Here
 	items.value.Refill()
 	return d.Choose(read.Failed, d.newFailure(&failure{fromServer: true}), d.Nil)
 }

@@ -48,7 +48,7 @@ func (d *domain) sendWhole(c *walk.Call, verb graph.Verb, status bool) []*walk.V
 	return d.eachObject(c.Arg(2), func(o *object) []*walk.Value {
 		return d.sendBy(c, &graph.Write{
 			Verb: verb, Style: graph.WholeObject, Status: status, Locked: graph.True, Saves: d.possibleEdits(o),
-			Mixed: d.happened(o, 0, changedSpec|escaped), MixedStatus: d.happened(o, 0, changedStatus),
+			Mixed: d.happened(o, 0, changedSpec|escaped), MixedStatus: d.happened(o, 0, changedStatus), Stale: d.happened(o, 0, outdated),
 		}, o)
 	})
 }
@@ -72,6 +72,7 @@ func (d *domain) sendBy(c *walk.Call, write *graph.Write, o *object) []*walk.Val
 // send records a write of the copy, which may be nil, and gives its error.
 func (d *domain) send(write *graph.Write, o *object) *walk.Value {
 	if o != nil {
+		write.Source, write.Repeated = o.Object, write.Repeated || d.isReused(o)
 		if write.Object = o.self().Object; write.Kind == "" {
 			write.Kind = o.kind()
 		}
@@ -86,12 +87,20 @@ func (d *domain) send(write *graph.Write, o *object) *walk.Value {
 			write.Saves, write.Loses, write.Loss = nil, write.Saves, graph.StrategicOnCustom
 		}
 	}
+	conflict := d.Unknown()
 	write.Fails = d.Failure()
+	write.Conflicts = d.And(write.Fails, conflict)
 	d.Emit(&graph.Event{Write: write})
 	if o != nil {
 		d.afterWrite(write, o)
 	}
-	return d.Choose(write.Fails, d.newFailure(&failure{notFound: d.Unknown(), fromServer: true}), d.Nil)
+	return d.Choose(write.Fails, d.newFailure(&failure{notFound: d.And(conflict.Not(), d.Unknown()), conflict: conflict, fromServer: true}), d.Nil)
+}
+
+// isReused reports whether a running loop began after the copy was filled. The loop that takes an item from its list does not count.
+func (d *domain) isReused(o *object) bool {
+	loops := d.LoopsSince(o.filledAt)
+	return loops > 1 || loops == 1 && !o.Item
 }
 
 func (d *domain) afterWrite(write *graph.Write, o *object) {

@@ -71,3 +71,20 @@ func typeOfMerge(ctx context.Context, c client.Client, w *api.Widget) error {
 	body := fmt.Appendf(nil, `{"metadata":{"finalizers":%s}}`, rest)
 	return c.Patch(ctx, w, client.RawPatch(client.Merge.Type(), body)) // want "unlockedpatch"
 }
+
+type repository interface {
+	UpdateWidget(context.Context, *api.Widget) error
+}
+
+func throughRepository(ctx context.Context, widgets repository, w *api.Widget) error {
+	w.Finalizers = nil // want "finalizerwipe" "incomplete: .* handed to UpdateWidget"
+	return widgets.UpdateWidget(ctx, w)
+}
+
+func HoldSecret(secret *corev1.Secret, name string) bool {
+	return controllerutil.AddFinalizer(secret, name)
+}
+
+func ReleaseSecret(secret *corev1.Secret) bool {
+	return controllerutil.RemoveFinalizer(secret, "example.com/secret") // want "incomplete: .* removes only constant ones"
+}
