@@ -53,8 +53,9 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 		if !blocks && !isInDoubt(w, gone) || w.Exempt(e, "the missing object is created", gone.Can(graph.Creates)) {
 			continue
 		}
-		site, strict := w.EntryOr(e.At), isOftenMeant(w, e, blocking) ||
-			w.Exempt(e, "strict only: its own controller waits for the subject to go", awaited[dependence{e.Read.Kind, w.Subject.Kind()}])
+		// Code that forgives NotFound shows that the object can be missing, whoever waits for whom.
+		outlives := awaited[dependence{e.Read.Kind, w.Subject.Kind()}] && !gone.Can(graph.IdleExit)
+		site, strict := w.EntryOr(e.At), isOftenMeant(w, e, blocking) || w.Exempt(e, "strict only: its own controller waits for the subject to go", outlives)
 		if !blocks {
 			if !strict {
 				w.Sure(site, doubtOf(w, gone))

@@ -58,6 +58,19 @@ func (r *stores) Reconcile(ctx context.Context, store *api.Store) (ctrl.Result, 
 	return ctrl.Result{}, nil
 }
 
+// tenants forgives a missing Store, and so expects one to go first.
+type tenants struct{ client.Client }
+
+func (r *tenants) Reconcile(ctx context.Context, pod *corev1.Pod) (ctrl.Result, error) {
+	if err := r.Get(ctx, client.ObjectKey{Name: pod.Spec.Subdomain}, &api.Store{}); err != nil { // want "cleanupnotfound"
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if !pod.DeletionTimestamp.IsZero() && controllerutil.RemoveFinalizer(pod, api.Finalizer) {
+		return ctrl.Result{}, r.Update(ctx, pod)
+	}
+	return ctrl.Result{}, nil
+}
+
 // users can count on the Store, which waits for its Pods, and on the Node that it runs on.
 type users struct {
 	client.Client
