@@ -124,7 +124,7 @@ func wakesItself(d graph.Decision) bool {
 		return false
 	}
 	e := d.First(graph.OwnWrite)
-	return e.Write == nil || len(e.Write.Saves) == 0 || d.Then(e).And(e.Write.Mixed).Exist()
+	return e.Write == nil || len(e.Write.Saves)+len(e.Write.Loses) == 0 || d.Then(e).And(e.Write.Mixed).Exist()
 }
 
 // askDeleting reports a decision that keeps the finalizer on, and ends with an empty Result.

@@ -14,9 +14,16 @@ import (
 // isExpectedToExist reports whether the Node is one that does not simply go while the code runs.
 func isExpectedToExist(w *rule.Walk, e *graph.Event) bool {
 	read := e.Read
-	return w.Exempt(e, "the Node has just been read", read.Again && (read.Object == w.Subject || !read.Object.Param)) ||
+	return w.Exempt(e, "the Node has just been read", read.Again && (read.Object == w.Subject || !read.Object.Param && !failsOnRetry(w, e))) ||
 		w.Exempt(e, "the name is the agent's own setting", !namesAnyNode(read.Name)) ||
 		w.Exempt(e, "the agent watches only its own Node", isOwnNode(w, read.Name))
+}
+
+// failsOnRetry reports whether the Get that first found the Node fails too once it has gone. A Node from a list is just not listed again.
+func failsOnRetry(w *rule.Walk, e *graph.Event) bool {
+	first := e.Read.Object.Fetched
+	return w.IsReconcile() && first != nil && first != e && first.Read.Verb == graph.Get && first.Read.Kind == library.NodeKind &&
+		first.Read.Object == e.Read.Object && !isExpectedToExist(w, first) && !first.Missing().Can(graph.IdleExit)
 }
 
 func isExempt(w *rule.Walk, e *graph.Event, blocking bool) bool {

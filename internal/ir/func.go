@@ -16,7 +16,7 @@ const (
 	Deletion                        // reads a deletion timestamp
 	API                             // calls the API server
 	Patches                         // prepares a patch
-	Wiring                          // sets up a controller
+	Wiring                          // sets up a controller, or makes a predicate for one
 	Requeues                        // returns a reconcile result
 	Writes                          // writes an object, other than its status
 	Nodes                           // handles a Node

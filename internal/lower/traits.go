@@ -167,6 +167,8 @@ func ownTraits(n *ir.Node, program ir.Program) (traits ir.Trait) {
 		return traits | ir.Finalizers
 	case n.Has(ir.Metadata) && n.Text == library.DeletionField:
 		return traits | ir.Deletion
+	case n.Op == ir.Literal && library.IsPredicateFuncs(n.Type):
+		return traits | ir.Wiring
 	case n.Op == ir.Test || n.Op == ir.Range:
 		return traits | ir.Branches
 	case n.Op == ir.FuncRef:

@@ -68,6 +68,18 @@ func (p *Package) Check(r *Rule) {
 		p.byKey, p.claims = map[string]*Defect{}, map[claim][]*Defect{}
 	}
 	r.Check(&Pass{p, r})
+	// One walk's proof of a defect settles the site, whatever doubt another had.
+	type site struct {
+		rule string
+		node ast.Node
+	}
+	proven := map[site]bool{}
+	for _, defect := range p.Defects {
+		if !defect.Strict {
+			proven[site{defect.Rule, defect.Node}] = true
+		}
+	}
+	p.Unjudged = slices.DeleteFunc(p.Unjudged, func(u Unjudged) bool { return !u.Limit && proven[site{u.Rule, u.Node}] })
 }
 
 // EachWalk calls ask for the graph of each root.

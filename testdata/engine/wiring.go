@@ -6,8 +6,12 @@ import (
 
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"example.com/operator/api"
@@ -92,6 +96,53 @@ func (r *constructed) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Res
 	}
 	if !store.Status.Ready {
 		return ctrl.Result{}, nil // want "gaterequeue: .* does not watch Store"
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+// madeFilter has a predicate that a function makes from plain data.
+type madeFilter struct{ client.Client }
+
+func createsOf(prefix string) predicate.Predicate {
+	if prefix == "" {
+		prefix = "store"
+	}
+	return predicate.Funcs{
+		CreateFunc: func(e event.CreateEvent) bool { return e.Object.GetGenerateName() == prefix },
+		UpdateFunc: func(event.UpdateEvent) bool { return false },
+	}
+}
+
+func (r *madeFilter) Setup(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Owns(&api.Store{}, builder.WithPredicates(createsOf(""))).
+		Complete(reconcile.AsReconciler[*api.Widget](r, r))
+}
+
+func (r *madeFilter) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	store := &api.Store{}
+	if err := r.Get(ctx, client.ObjectKeyFromObject(w), store); err != nil {
+		return ctrl.Result{}, err
+	}
+	if !store.Status.Ready {
+		return ctrl.Result{}, nil // want "gaterequeue: .* a predicate drops"
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+// emptyPatch sends a patch that changes nothing, so no event follows that could pass its filter.
+type emptyPatch struct{ client.Client }
+
+func (r *emptyPatch) Setup(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).WithEventFilter(predicate.GenerationChangedPredicate{}).
+		Complete(reconcile.AsReconciler[*api.Widget](r, r))
+}
+
+func (r *emptyPatch) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if !w.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, kit.Release(ctx, r, w)
+	}
+	if controllerutil.AddFinalizer(w, api.Finalizer) { // want "unsavedfinalizer"
+		return ctrl.Result{}, r.Patch(ctx, w, client.MergeFrom(w)) // want "gaterequeue"
 	}
 	return ctrl.Result{}, kit.Work(ctx, r)
 }

@@ -19,6 +19,7 @@ func (d *domain) Call(c *walk.Call) []*walk.Value {
 		d.noteSkipped(c, why)
 		return d.opaque(c)
 	}
+	defer d.handOverIfLost(c, len(d.Events))
 	results, summary := d.Enter(c, d.stateFor(c.Func), d.budget)
 	if summary != nil {
 		d.noteSkipped(c, "an earlier call like it stands for it")

@@ -326,6 +326,20 @@ func (d *domain) handOver(given []*walk.Value, to *graph.Doubt) *graph.Write {
 	return d.Emit(&graph.Event{Write: &graph.Write{Verb: graph.Handover, Saves: edits, Editor: to}}).Write
 }
 
+// handOverIfLost deals with a patch that is given to a client behind an interface. If the events of the call,
+// which begin at first, do not show how it is sent, the client counts as out of view.
+func (d *domain) handOverIfLost(c *walk.Call, first int) {
+	if !c.Ref.Has(ir.Dynamic) || d.Here == nil || c.Func.Returns(library.Error) < 0 || !slices.ContainsFunc(c.Args[1:], isActive) ||
+		slices.ContainsFunc(d.Events[first:], func(e *graph.Event) bool { return e.Write != nil && e.Write.Body.Effect != patchbody.None }) {
+		return
+	}
+	for _, v := range c.Args[1:] {
+		if v.Kind == walk.Struct || v.Kind == walk.List {
+			d.handOverBody(v, &graph.Doubt{Reason: "it is handed to " + calleeName(c) + ", which is not seen to send it", At: d.Place()})
+		}
+	}
+}
+
 // madeAt gives where a struct, or the first one in a list, was written.
 func (d *domain) madeAt(v *walk.Value) graph.Place {
 	if v.Kind == walk.List {

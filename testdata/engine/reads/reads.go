@@ -89,3 +89,14 @@ func (r *users) Reconcile(ctx context.Context, pod *corev1.Pod) (ctrl.Result, er
 	}
 	return ctrl.Result{}, nil
 }
+
+// twice fails at the first read on every retry, so the second is no mere race.
+type twice struct{ client.Client }
+
+func (r *twice) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	first := &corev1.Node{}
+	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Class}, first); err != nil { // want "nodenotfound"
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{}, r.Get(ctx, client.ObjectKey{Name: first.Name}, &corev1.Node{}) // want "nodenotfound"
+}
