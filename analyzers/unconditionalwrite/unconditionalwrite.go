@@ -30,18 +30,17 @@ func check(pass *rule.Pass) {
 			if e.Write == nil || e.Write.Verb == graph.Handover {
 				continue
 			}
-			if !w.SendsOnlyFinalizers(e) {
-				for at := e.At; at.Valid(); at = at.Caller {
-					mixed[graph.Site{Func: at.Func, Syntax: at.Syntax}] = true
+			if w.SendsOnlyFinalizers(e) {
+				if edit, found := idleEdit(w, e); found {
+					candidates[w.Graph] = append(candidates[w.Graph], candidate{e, edit})
 				}
 				continue
 			}
-			// Edits that are sent together are one defect, which stands at the last of them.
-			for _, edit := range slices.Backward(e.Write.Saves) {
-				if w.Needless(e, edit.Event).Exist() {
-					candidates[w.Graph] = append(candidates[w.Graph], candidate{e, edit})
-					break
-				}
+			for at := e.At; at.Valid(); at = at.Caller {
+				mixed[graph.Site{Func: at.Func, Syntax: at.Syntax}] = true
+			}
+			if edit, found := idleEdit(w, e); found && w.MayOnlySendFinalizers(e) {
+				w.Sure(edit.At, &graph.Doubt{Reason: "code that is not followed has had the object, so the write may save other changes too", At: e.At})
 			}
 		}
 	})
@@ -54,6 +53,16 @@ func check(pass *rule.Pass) {
 			}
 		}
 	})
+}
+
+// idleEdit gives an edit that may have left the write nothing to send. Edits that are sent together are one defect, which stands at the last.
+func idleEdit(w *rule.Walk, write *graph.Event) (graph.Carried, bool) {
+	for _, edit := range slices.Backward(write.Write.Saves) {
+		if w.Needless(write, edit.Event).Exist() {
+			return edit, true
+		}
+	}
+	return graph.Carried{}, false
 }
 
 func report(w *rule.Walk, e, edit *graph.Event) {

@@ -183,6 +183,8 @@ type Write struct {
 	// Mixed is the condition that the object may have changed in other ways too, and
 	// MixedStatus that its status may have, which counts only without a status subresource.
 	Mixed, MixedStatus Cond
+	// Altered is the part of Mixed that the walk saw happen. The rest is what code that it did not follow may have done.
+	Altered Cond
 	// Stale is the condition that a request of our own may have outdated the resourceVersion of the base, or of the whole object.
 	Stale Cond
 	// Editor is code out of view that was handed the object since the base was copied, or nil.

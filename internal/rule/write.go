@@ -8,10 +8,7 @@ import (
 // SendsOnlyFinalizers reports whether the write is one that the code sends as it stands, and that on no path saves anything else.
 func (w *Walk) SendsOnlyFinalizers(e *graph.Event) bool {
 	write := e.Write
-	if write.Status || e.Deferred || write.Verb == graph.Create || write.Style != graph.WholeObject && write.Style != graph.MergeDiff && write.Style != graph.StrategicDiff {
-		return false
-	}
-	if write.Source != nil && write.Source.Kept {
+	if !isPlainWrite(e) || isKept(write) {
 		return false
 	}
 	// A kind whose status is written by itself has a subresource, and so other writes do not save that.
@@ -19,6 +16,19 @@ func (w *Walk) SendsOnlyFinalizers(e *graph.Event) bool {
 		return other.Write != nil && other.Write.Status && other.Write.Kind == write.Kind
 	}))
 }
+
+// MayOnlySendFinalizers reports whether the write is not seen to save anything else, but code that was not followed has had the object.
+func (w *Walk) MayOnlySendFinalizers(e *graph.Event) bool {
+	return isPlainWrite(e) && (isKept(e.Write) || e.When(e.Write.Mixed).Exist()) && !e.When(e.Write.Altered).Exist()
+}
+
+func isPlainWrite(e *graph.Event) bool {
+	write := e.Write
+	return !write.Status && !e.Deferred && write.Verb != graph.Create &&
+		(write.Style == graph.WholeObject || write.Style == graph.MergeDiff || write.Style == graph.StrategicDiff)
+}
+
+func isKept(write *graph.Write) bool { return write.Source != nil && write.Source.Kept }
 
 // Needless gives the paths on which a write has nothing to send because the edit, or a test that guards it, found nothing to do.
 func (w *Walk) Needless(e, edit *graph.Event) graph.Paths {

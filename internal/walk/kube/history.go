@@ -23,6 +23,7 @@ type happening uint8
 
 const (
 	changedSpec   happening = 1 << iota // anything but the status and the finalizers may have changed
+	altered                             // with changedSpec: the walk saw the change being made
 	changedStatus                       // the status may have
 	outdated                            // a request through another copy may have moved the resourceVersion on
 	escaped                             // it went where the walk cannot follow it
@@ -32,6 +33,9 @@ const (
 func (d *domain) note(o *object, what happening) {
 	if o.built {
 		return
+	}
+	if what&changedSpec != 0 && !d.lending {
+		what |= altered
 	}
 	if last := len(o.history) - 1; last >= 0 && o.history[last].what == what && o.history[last].node == d.Here && o.history[last].clock == d.clock {
 		return
@@ -95,7 +99,7 @@ func (d *domain) happened(o *object, since int, things happening) graph.Cond {
 // inheritHistory gives a new copy what has happened to its source.
 func (d *domain) inheritHistory(target, source *object) {
 	d.note(target, refreshed)
-	for _, what := range [...]happening{changedSpec, changedStatus, outdated} {
+	for _, what := range [...]happening{changedSpec, altered, changedStatus, outdated} {
 		if when := d.happened(source, 0, what); when != graph.False {
 			d.record(target, change{what: what, when: when})
 		}

@@ -43,6 +43,8 @@ type domain struct {
 	found    map[lookup][]found
 	// probes counts the predicates that are being tried on a made-up event, and edits the edits that the walk has run.
 	probes, edits int
+	// lending is true while changes are recorded that code which is not followed may have made.
+	lending bool
 	// clock orders the entries of the objects' histories.
 	clock     int
 	errors    errorTests

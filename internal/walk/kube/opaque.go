@@ -127,6 +127,8 @@ func (d *domain) lend(c *walk.Call, editor *graph.Doubt) {
 		return r.Class == ir.Struct || r.Class == ir.Interface || r.Class == ir.Function
 	})
 	requests := c.Func != nil && c.Func.Is(ir.API) || c.Func == nil && c.Stmt.Has(ir.Outside) && takesClient(c)
+	d.lending = true
+	defer func() { d.lending = false }()
 	args := c.Args
 	if c.Ref != nil && c.Ref.Op == ir.Closure {
 		args = slices.Clip(args)

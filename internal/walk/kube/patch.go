@@ -142,6 +142,7 @@ func (d *domain) describeDiff(write *graph.Write, f *diff) {
 	write.Repeated = d.LoopsSince(before.of.madeAt) > 0
 	write.Locked, write.Made, write.Base = f.by.locked, f.by.at, before.at
 	write.Mixed, write.MixedStatus = d.changesIn(f, changedSpec|escaped), d.changesIn(f, changedStatus)
+	write.Altered = d.changesIn(f, altered)
 	write.Stale, write.Editor = d.happened(before.of, 0, outdated), d.editorOf(after.of, max(before.of.copied, after.of.copied))
 	sameVersion := d.Fold(before.version, func(old *walk.Value) graph.Cond {
 		return d.Fold(after.version, func(now *walk.Value) graph.Cond {

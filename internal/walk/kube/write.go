@@ -48,7 +48,8 @@ func (d *domain) sendWhole(c *walk.Call, verb graph.Verb, status bool) []*walk.V
 	return d.eachObject(c.Arg(2), func(o *object) []*walk.Value {
 		return d.sendBy(c, &graph.Write{
 			Verb: verb, Style: graph.WholeObject, Status: status, Locked: graph.True, Saves: d.possibleEdits(o),
-			Mixed: d.happened(o, 0, changedSpec|escaped), MixedStatus: d.happened(o, 0, changedStatus), Stale: d.happened(o, 0, outdated),
+			Mixed: d.happened(o, 0, changedSpec|escaped), MixedStatus: d.happened(o, 0, changedStatus),
+			Altered: d.happened(o, 0, altered), Stale: d.happened(o, 0, outdated),
 		}, o)
 	})
 }
