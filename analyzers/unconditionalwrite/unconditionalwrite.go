@@ -37,7 +37,7 @@ func check(pass *rule.Pass) {
 				continue
 			}
 			for at := e.At; at.Valid(); at = at.Caller {
-				mixed[graph.Site{Func: at.Func, Syntax: at.Syntax}] = true
+				mixed[at.Site()] = true
 			}
 			if edit, found := idleEdit(w, e); found && w.MayOnlySendFinalizers(e) {
 				w.Sure(edit.At, &graph.Doubt{Reason: "code that is not followed has had the object, so the write may save other changes too", At: e.At})
@@ -47,7 +47,7 @@ func check(pass *rule.Pass) {
 	pass.EachWalk(func(w *rule.Walk) {
 		for _, c := range candidates[w.Graph] {
 			_, send := graph.Meet(c.edit.At, c.write.At)
-			if !w.Exempt(c.write, "on another path the write saves other changes", mixed[graph.Site{Func: send.Func, Syntax: send.Syntax}]) &&
+			if !w.Exempt(c.write, "on another path the write saves other changes", mixed[send.Site()]) &&
 				w.Proven(c.edit.At, w.Needless(c.write, c.edit.Event)) {
 				report(w, c.write, c.edit.Event)
 			}

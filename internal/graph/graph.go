@@ -46,6 +46,9 @@ type Site struct {
 	Syntax int32
 }
 
+// Site gives the code at the place, whichever calls led there.
+func (p Place) Site() Site { return Site{Func: p.Func, Syntax: p.Syntax} }
+
 // SkippedCall is a call that the walk did not enter.
 type SkippedCall struct {
 	At     Place

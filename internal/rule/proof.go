@@ -26,13 +26,11 @@ type proofs struct {
 	unfollowed map[*ir.Func]bool
 }
 
-func siteOf(at graph.Place) graph.Site { return graph.Site{Func: at.Func, Syntax: at.Syntax} }
-
 func (w *Walk) sendingsAt(at graph.Place) []sending {
 	if w.proofs == nil {
 		w.proofs = w.gatherProofs()
 	}
-	return w.proofs.sendings[siteOf(at)]
+	return w.proofs.sendings[at.Site()]
 }
 
 // atEvery gives the first objection to any sending at the place.
@@ -69,7 +67,7 @@ func (p *Pass) gatherProofs() *proofs {
 			}
 			for _, at := range []graph.Place{e.At, e.Write.Made} {
 				if at.Valid() {
-					all.sendings[siteOf(at)] = append(all.sendings[siteOf(at)], sending{&Walk{p, g}, e})
+					all.sendings[at.Site()] = append(all.sendings[at.Site()], sending{&Walk{p, g}, e})
 				}
 			}
 		}
@@ -114,7 +112,7 @@ func (w *Walk) WhyNotGuard(edit, write *graph.Event) string {
 		switch {
 		case e.Write.Source == nil || !s.SendsOnlyFinalizers(e) || e.When(e.Write.MixedStatus).Exist():
 			return "the object may have other changes that the write saves or resets"
-		case slices.ContainsFunc(slices.Concat(e.Write.Saves, e.Write.Loses), func(other graph.Carried) bool { return siteOf(other.At) != siteOf(edit.At) }):
+		case slices.ContainsFunc(slices.Concat(e.Write.Saves, e.Write.Loses), func(other graph.Carried) bool { return other.At.Site() != edit.At.Site() }):
 			return "the write saves other edits too"
 		case e.When(e.Write.Stale).Exist():
 			return "the write also refreshes an object that an earlier request has outdated"
@@ -128,7 +126,7 @@ func (w *Walk) WhyNotGuard(edit, write *graph.Event) string {
 func editsAgain(write *graph.Event) bool {
 	failed := write.When(write.Write.Fails)
 	for range failed.Following(func(e *graph.Event) bool {
-		return e.Edit != nil && e.Edit.Target == write.Write.Source || e.Write != nil && e.Write.Source == write.Write.Source && siteOf(e.At) == siteOf(write.At)
+		return e.Edit != nil && e.Edit.Target == write.Write.Source || e.Write != nil && e.Write.Source == write.Write.Source && e.At.Site() == write.At.Site()
 	}) {
 		return true
 	}
@@ -144,7 +142,7 @@ func (w *Walk) WhyNotLock(write *graph.Event) string {
 		e := s.event
 		conflicts := e.When(e.Write.Conflicts)
 		switch {
-		case e.Write.Source == nil || siteOf(e.At) != siteOf(write.At) || e.When(e.Write.Mixed, s.AnyOf(e.Write.Saves).Not(), s.AnyOf(e.Write.Loses).Not()).Exist():
+		case e.Write.Source == nil || e.At.Site() != write.At.Site() || e.When(e.Write.Mixed, s.AnyOf(e.Write.Saves).Not(), s.AnyOf(e.Write.Loses).Not()).Exist():
 			return "the patch serves other writes too, which a lock could make fail"
 		case e.When(e.Write.Stale).Exist() || e.Write.Repeated:
 			return "a request of the reconciler's own may outdate the base, and a lock would then always fail"
