@@ -6,8 +6,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/finalizerlint/finalizerlint/analyzers/cachededit"
 	"github.com/finalizerlint/finalizerlint/analyzers/cleanupnotfound"
+	"github.com/finalizerlint/finalizerlint/analyzers/deletiondenied"
 	"github.com/finalizerlint/finalizerlint/analyzers/deletionfallthrough"
+	"github.com/finalizerlint/finalizerlint/analyzers/deletionfiltered"
 	"github.com/finalizerlint/finalizerlint/analyzers/exitbeforedeletion"
 	"github.com/finalizerlint/finalizerlint/analyzers/finalizerguard"
 	"github.com/finalizerlint/finalizerlint/analyzers/finalizermismatch"
@@ -25,8 +28,11 @@ import (
 
 // Rules are the classes of bug, all on by default.
 var Rules = []*rule.Rule{
+	cachededit.Rule,
 	cleanupnotfound.Rule,
+	deletiondenied.Rule,
 	deletionfallthrough.Rule,
+	deletionfiltered.Rule,
 	exitbeforedeletion.Rule,
 	finalizerguard.Rule,
 	finalizermismatch.Rule,

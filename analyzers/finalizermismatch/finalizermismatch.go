@@ -24,7 +24,7 @@ func check(pass *rule.Pass) {
 	pass.EachWalk(func(w *rule.Walk) {
 		for _, e := range w.Events {
 			switch {
-			case !e.IsAddOrRemove():
+			case !e.IsAddOrRemove() || e.Edit.Implicit:
 			case e.Edit.Name.IsConst():
 				anywhere[change{op: e.Edit.Op, name: e.Edit.Name.Text}] = true
 				anywhere[change{op: e.Edit.Op, kind: e.Edit.Target.Kind(), constant: true}] = true
@@ -69,7 +69,7 @@ func namesOf(w *rule.Walk, kind string) *editedNames {
 		switch {
 		case e.Write != nil && e.Write.Body.Effect != patchbody.None && len(e.Write.Saves) == 0:
 			names.other = e
-		case e.Edit == nil || e.Edit.Target.Kind() != kind && e.Edit.Target.Kind() != "":
+		case e.Edit == nil || e.Edit.Implicit || e.Edit.Target.Kind() != kind && e.Edit.Target.Kind() != "":
 		case !e.IsAddOrRemove() && (w.IsCreated(e.At) || !w.IsSaved(e.At)): // on a copy that is new, or only compared
 		case !e.Edit.Name.IsConst():
 			names.other = e

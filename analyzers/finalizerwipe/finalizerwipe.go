@@ -34,6 +34,7 @@ func check(pass *rule.Pass) {
 				sent[e.Write.Text] = sent[e.Write.Text] || !e.Write.Body.Bare
 				askStored(w, e)
 				askBody(w, e)
+				askOverwrite(w, e)
 			}
 		}
 	})
@@ -50,7 +51,7 @@ func check(pass *rule.Pass) {
 // askStored reports the lists that are replaced in an object that the write then sends.
 func askStored(w *rule.Walk, e *graph.Event) {
 	write := e.Write
-	if write.Verb == graph.Create && write.Style == graph.WholeObject {
+	if write.Verb == graph.Create && write.Style == graph.WholeObject || write.Style == graph.Applied {
 		return
 	}
 	for _, edit := range write.Saves {
@@ -113,12 +114,33 @@ func askBody(w *rule.Walk, e *graph.Event) {
 	body, at := e.Write.Body, e.Complete()
 	if e.Write.Style == graph.Unreadable || !body.Effect.Wipes() || body.Bare ||
 		w.Exempt(e, "a strategic patch merges the entries", e.Write.Style == graph.RawStrategic && body.Effect != patchbody.Nullifies) ||
-		w.Exempt(e, "the patch tests the list first", body.Tested) || w.Exempt(e, "it is a whole manifest", body.Manifest) ||
+		w.Exempt(e, "the patch tests the list first", body.Tested) || w.Exempt(e, "it is a whole manifest", body.Manifest && e.Write.Verb == graph.Handover) ||
 		isForcedRemoval(w, e) || !w.Proven(at, e.Paths()) {
 		return
 	}
 	if defect := report(w, e, at, "sends a patch that replaces", e.At); defect != nil {
 		w.Explain(defect, at.Caller, "in this call")
+	}
+}
+
+// askOverwrite reports an Update of an object that has taken only its resourceVersion from the live one.
+func askOverwrite(w *rule.Walk, e *graph.Event) {
+	overwrite := e.Write.Overwrites
+	if overwrite == nil || e.Write.Loss != 0 || !e.When(overwrite.When).Exist() {
+		return
+	}
+	at, strict := e.At, !overwrite.Generic && e.Write.Kind != library.ServiceKind
+	if overwrite.Stamped.Valid() {
+		at, _ = graph.Meet(overwrite.Stamped, e.At)
+	}
+	if strict && overwrite.Doubt != nil || !w.Sure(at, overwrite.Doubt) {
+		return
+	}
+	if defect := w.Report(at, strict); defect != nil {
+		w.Explain(defect, overwrite.Stamped, "it takes the resourceVersion here")
+		w.Explain(defect, e.At, "it is sent here")
+		defect.Message = fmt.Sprintf("%s updates a live object with one that has its resourceVersion but not its finalizers, which drops those of other controllers; "+
+			"copy the finalizers too, or edit the live object", defect.Function)
 	}
 }
 

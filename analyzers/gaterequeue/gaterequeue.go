@@ -45,7 +45,7 @@ func askLive(w *rule.Walk, d graph.Decision, awaited wait) {
 	if awaited.what != ownFinalizer && d.Can(writes) && !d.Other.Can(graph.Work) && (!d.Other.Can(graph.RetryExit) || d.Can(graph.RetryExit)) {
 		return // it only chooses what to write
 	}
-	exit, found := d.QuietReturn((*graph.Event).ReturnsResult)
+	exit, found := d.QuietReturn((*graph.Event).ReturnsOutcome)
 	if found && exit.Always(exit.Idle()) && !exit.Can(graph.OwnWrite) && skipsSomething(d, exit, awaited) && !isNoWait(w, d, exit, awaited) {
 		report(w, d, exit, awaited, false)
 	}
@@ -132,7 +132,7 @@ func askDeleting(w *rule.Walk, d graph.Decision, awaited wait) {
 	if !d.Can(graph.IdleExit) || !d.BlocksRemoval() {
 		return
 	}
-	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsResult() || r.LeavesHelperOf(d.Event) })
+	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsOutcome() || r.LeavesHelperOf(d.Event) })
 	if found && exit.Always(exit.Idle()) {
 		report(w, d, exit, awaited, true)
 	}
@@ -156,9 +156,9 @@ func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, dele
 		return
 	}
 	w.Explain(defect, d.At, "what it waits for is decided here")
-	w.Explain(defect, exit.At, "the empty Result is returned here")
+	w.Explain(defect, exit.At, "it returns here, and asks for no requeue")
 	for _, controller := range w.ControllersOf(w.Root) {
 		w.Explain(defect, controller.At, "the controller is wired here")
 	}
-	defect.Message = message(defect.Function, awaited, verdict, deleting)
+	defect.Message = message(defect.Function, awaited, verdict, deleting, w.Root.Contract)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-func message(function string, awaited wait, wiring verdict, deleting bool) string {
+func message(function string, awaited wait, wiring verdict, deleting bool, contract *library.Contract) string {
 	harm := "so it stalls"
 	switch {
 	case wiring <= unreadable:
@@ -15,7 +15,10 @@ func message(function string, awaited wait, wiring verdict, deleting bool) strin
 	case deleting:
 		harm = "so the object stays terminating"
 	}
-	return fmt.Sprintf("%s waits for %s without a requeue, and %s, %s; %s", function, awaited, cause(awaited, wiring), harm, remedy(awaited, wiring))
+	if wiring > unreadable && contract.Resyncs {
+		harm += " until the next resync"
+	}
+	return fmt.Sprintf("%s waits for %s without a requeue, and %s, %s; %s", function, awaited, cause(awaited, wiring), harm, remedy(awaited, wiring)+contract.Requeue)
 }
 
 func (w wait) kindName() string { return cmp.Or(library.KindName(w.kind), "object") }
@@ -56,13 +59,13 @@ func cause(awaited wait, wiring verdict) string {
 func remedy(awaited wait, wiring verdict) string {
 	switch {
 	case wiring <= unreadable:
-		return "keep the watch and add RequeueAfter"
+		return "keep the watch, and "
 	case awaited.what == ownFinalizer:
-		return "go on after the write, or return RequeueAfter"
+		return "go on after the write, or "
 	case awaited.what == outsideSystem:
-		return "watch a source of its events, or return RequeueAfter"
+		return "watch a source of its events, or "
 	case wiring == dropped:
-		return "let the watch pass the event, or return RequeueAfter"
+		return "let the watch pass the event, or "
 	}
-	return "watch the " + awaited.kindName() + ", or return RequeueAfter"
+	return "watch the " + awaited.kindName() + ", or "
 }

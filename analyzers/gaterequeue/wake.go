@@ -37,11 +37,11 @@ func wake(w *rule.Walk, awaited wait) (result verdict, why string) {
 	result = unwatched
 	for _, controller := range controllers {
 		for _, watch := range controller.Watches {
-			switch {
+			switch kind := w.KindOf(&watch); {
 			case watch.Periodic:
 				return woken, ""
-			case watch.Kind == "" || !library.Reflects(watch.Kind, awaited.kind):
-			case (watch.Drops|controller.Filter)&needed == 0:
+			case kind == "" || !library.Reflects(kind, awaited.kind):
+			case watch.Drops&needed == 0:
 				return woken, ""
 			default:
 				result = dropped
@@ -74,7 +74,7 @@ func whyUnreadable(w *rule.Walk, controller *graph.Controller, awaited wait) str
 func isWiredElsewhere(w *rule.Walk) bool {
 	receiver := strings.TrimSuffix(w.Root.ID, ".Reconcile")
 	unattributed := slices.ContainsFunc(w.Wiring, func(c *graph.Controller) bool { return len(c.Reconcilers) == 0 })
-	return unattributed || w.Lowered.Passed[receiver] || w.Referenced[w.Root.ID] || receiver == w.Root.ID && w.Root.Method || isStep(w, receiver)
+	return unattributed || w.Lowered.Passed[receiver] || w.Referenced[w.Root.ID] || receiver == w.Root.ID && w.Root.Method || w.Root.Is(ir.Synthetic) || isStep(w, receiver)
 }
 
 // isStep reports whether the root takes an object and its package has a constructor for it, as a step has that a reconciler elsewhere calls.

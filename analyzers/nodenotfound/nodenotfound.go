@@ -44,7 +44,7 @@ func report(w *rule.Walk, read *graph.Event, blocking bool) {
 	if defect == nil {
 		return
 	}
-	harm := "it is retried for ever"
+	harm := "it is " + w.Retried()
 	if blocking {
 		harm += " and the finalizer of " + rule.TheKind(w.Subject.Kind()) + " is never removed"
 		w.ExplainRemoval(defect, read.Found())

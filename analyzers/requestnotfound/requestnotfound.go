@@ -7,6 +7,7 @@ import (
 	"go/ast"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/rewrite"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
@@ -26,9 +27,13 @@ func ask(w *rule.Walk) {
 		if defect == nil {
 			continue
 		}
-		defect.Message = fmt.Sprintf("%s returns an error when %s of the request has gone, so each deleted one is retried for ever; return client.IgnoreNotFound(err)",
-			defect.Function, rule.TheKind(e.Read.Kind))
-		if stmt := soleReturn(w, e, at); stmt != nil {
+		remedy, isRuntime := "return nil if the error is NotFound", w.Root.Contract.Framework == library.ControllerRuntime.Framework
+		if isRuntime {
+			remedy = "return client.IgnoreNotFound(err)"
+		}
+		defect.Message = fmt.Sprintf("%s returns an error when %s of the request has gone, so each deleted one is %s; %s",
+			defect.Function, rule.TheKind(e.Read.Kind), w.Retried(), remedy)
+		if stmt := soleReturn(w, e, at); stmt != nil && isRuntime {
 			defect.Fix = &rule.Fix{Title: "Ignore NotFound", Edit: func(editor *rewrite.Editor) bool { return editor.IgnoreNotFound(stmt) }}
 		}
 	}

@@ -43,7 +43,7 @@ func ask(w *rule.Walk, e *graph.Event) *rule.Defect {
 		if effect := write.Body.Effect; !write.Body.Bare && (effect == patchbody.Resends || effect == patchbody.ByIndex) && unlocked.Exist() {
 			return report(w, e, e.Complete(), e.Complete(), false)
 		}
-	case graph.MergeDiff, graph.MutatePatch, graph.PatchHelper, graph.StrategicDiff:
+	case graph.WholeObject, graph.MergeDiff, graph.MutatePatch, graph.PatchHelper, graph.StrategicDiff:
 		for _, edit := range write.Saves {
 			sent := unlocked.And(edit.When)
 			if write.Style == graph.StrategicDiff { // it sends the whole list only when that becomes empty
@@ -97,8 +97,12 @@ func report(w *rule.Walk, e *graph.Event, at, naming graph.Place, strict bool) *
 	w.Explain(defect, e.Write.Made, "the patch is made here")
 	w.Explain(defect, e.At, "it is sent here")
 	what, remedy := describe(e.Write)
-	defect.Message = fmt.Sprintf("%s patches the finalizers of %s %s, so a stale read drops another controller's finalizer; %s",
-		defect.Function, w.ObjectIn(w.Syntax(w.Local(naming)), e.Write.Kind), what, remedy)
+	verb := "patches"
+	if e.Write.Verb == graph.Update {
+		verb = "updates"
+	}
+	defect.Message = fmt.Sprintf("%s %s the finalizers of %s %s, so a stale read drops another controller's finalizer; %s",
+		defect.Function, verb, w.ObjectIn(w.Syntax(w.Local(naming)), e.Write.Kind), what, remedy)
 	return defect
 }
 
@@ -108,6 +112,8 @@ func describe(write *graph.Write) (what, remedy string) {
 		return "by index with no test operation", "test the entry first in the same patch"
 	case write.Style == graph.RawBody || write.Style == graph.MergeDiff && write.Typed:
 		return "as a whole list with no resourceVersion", "put the resourceVersion in the patch, or in a JSON patch test the list first"
+	case write.Style == graph.WholeObject:
+		return "with the resourceVersion blanked", "keep the resourceVersion that was read"
 	case write.Style == graph.MutatePatch:
 		return "by CreateOrPatch, which takes no lock", "use CreateOrUpdate"
 	case write.Style == graph.PatchHelper:

@@ -24,6 +24,11 @@ var reasons = map[graph.Loss]string{
 	graph.BaseEdited:        "it is made on the patch's base; edit the object that is patched",
 	graph.StatusOnly:        "a status write ignores it and overwrites the object; send it with Update or a locked patch first",
 	graph.StrategicOnCustom: "a custom resource refuses strategic merge patches; use a locked merge patch",
+	graph.StrategicMerges:   "a strategic merge patch adds the entries that it lists and removes none; use a locked merge patch",
+	graph.EmptyOmitted:      "client.Merge leaves out a list that has become empty; use Update or a locked MergeFrom",
+	graph.DryRun:            "the write is a dry run; send it for real too",
+	graph.VersionRequired:   "a custom resource refuses an Update with no resourceVersion; keep the one that was read",
+	graph.ListAbsent:        "a JSON patch cannot append to a list that is not there; when it is empty, test for that and add the whole list",
 }
 
 const (
@@ -51,6 +56,63 @@ func ask(w *rule.Walk) {
 		}) {
 			report(w, e, lostAt)
 		}
+	}
+	for _, e := range w.Events {
+		if e.Write != nil {
+			askFruitless(w, e)
+			askOverwritten(w, e)
+		}
+	}
+}
+
+// askFruitless reports a raw patch that the server refuses or ignores, where no edit stands for it.
+func askFruitless(w *rule.Walk, e *graph.Event) {
+	write := e.Write
+	if write.Fruitless == graph.False || len(write.Loses) > 0 || write.Verb == graph.Handover || !w.Proven(e.Complete(), e.When(write.Fruitless)) {
+		return
+	}
+	if defect := w.Report(e.Complete(), false); defect != nil {
+		w.Explain(defect, e.At, "it is sent here")
+		defect.Message = fmt.Sprintf("the patch of the finalizers of %s in %s %s: %s",
+			rule.TheKind(write.Kind), defect.Function, outcomeOf(write.Loss), reasons[write.Loss])
+	}
+}
+
+// askOverwritten reports an edit that is saved on some paths, where on others a status write comes first and undoes it.
+func askOverwritten(w *rule.Walk, e *graph.Event) {
+	if e.Write.Loss != graph.StatusOnly {
+		return
+	}
+	for _, edit := range e.Write.Loses {
+		for later := range e.When(edit.When, e.Write.Fails.Not()).Following(func(other *graph.Event) bool {
+			return other.Write != nil && other.Write.Source == e.Write.Source && slices.ContainsFunc(other.Write.Saves, func(saved graph.Carried) bool { return saved.At == edit.At })
+		}) {
+			if emptied := later.And(w.AnyOf(later.Write.Saves).Not()); w.Proven(edit.At, emptied) {
+				reportOverwritten(w, edit.Event, e, later.Event)
+			}
+		}
+	}
+}
+
+func reportOverwritten(w *rule.Walk, edit, status, write *graph.Event) {
+	at, _ := graph.Meet(edit.At, status.At)
+	if defect := w.Report(at, false); defect != nil {
+		w.Explain(defect, status.At, "this status write overwrites it")
+		w.Explain(defect, write.At, "and this write then has nothing to save")
+		defect.Message = fmt.Sprintf("the edit of %s on %s in %s is lost whenever the status is written first, as that overwrites the object; save the finalizers first",
+			rule.TheFinalizer(edit.Edit.Name), w.ObjectIn(defect.Node, edit.Edit.Target.Kind()), defect.Function)
+	}
+}
+
+// outcomeOf says what becomes of an edit that is lost for the reason.
+func outcomeOf(loss graph.Loss) string {
+	switch loss {
+	case graph.EmptyOmitted:
+		return "is not saved if it is the last one"
+	case graph.ListAbsent:
+		return "fails for an object with no finalizer yet"
+	default:
+		return "is never saved"
 	}
 }
 
@@ -92,7 +154,7 @@ func isSavedElsewhere(w *rule.Walk, lost *graph.Event) bool {
 	edit := lost.Edit
 	return w.Has(func(e *graph.Event) bool {
 		if e.Write != nil {
-			return e.Write.Body.Effect != patchbody.None
+			return e.Write.Body.Effect != patchbody.None && !loses(e, lost.At)
 		}
 		return e.Edit != nil && e.Edit.Op == edit.Op && e.Edit.Name == edit.Name && e.Edit.Target.Kind() == edit.Target.Kind() && w.IsSaved(e.At) &&
 			(e.Edit.Target != edit.Target || lost.Before(e) && lost.When(edit.Changes).Then(e).And(e.Edit.Changes).Exist())
@@ -100,7 +162,7 @@ func isSavedElsewhere(w *rule.Walk, lost *graph.Event) bool {
 }
 
 func report(w *rule.Walk, e, lostAt *graph.Event) {
-	at, reason := e.At, noWrite
+	at, reason, outcome := e.At, noWrite, outcomeOf(0)
 	if lostAt != nil {
 		at, _ = graph.Meet(e.At, lostAt.At)
 	}
@@ -115,14 +177,14 @@ func report(w *rule.Walk, e, lostAt *graph.Event) {
 		reason = reread
 		w.Explain(defect, lostAt.At, "this read overwrites it")
 	default:
-		if reason = reasons[lostAt.Write.Loss]; lostAt.Write.Loss == graph.BaseCopiedLate {
+		if reason, outcome = reasons[lostAt.Write.Loss], outcomeOf(lostAt.Write.Loss); lostAt.Write.Loss == graph.BaseCopiedLate {
 			w.Explain(defect, lostAt.Write.Base, "the base is copied here")
 			offerCopyFirst(w, defect, e, lostAt)
 		}
 		w.Explain(defect, lostAt.At, "this write leaves it out")
 	}
-	defect.Message = fmt.Sprintf("the edit of %s on %s in %s is never saved: %s",
-		rule.TheFinalizer(e.Edit.Name), w.ObjectIn(defect.Node, e.Edit.Target.Kind()), defect.Function, reason)
+	defect.Message = fmt.Sprintf("the edit of %s on %s in %s %s: %s",
+		rule.TheFinalizer(e.Edit.Name), w.ObjectIn(defect.Node, e.Edit.Target.Kind()), defect.Function, outcome, reason)
 }
 
 func offerCopyFirst(w *rule.Walk, defect *rule.Defect, edit, e *graph.Event) {

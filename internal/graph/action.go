@@ -42,7 +42,8 @@ func (e *Event) Does(things Action) Cond {
 	case e.Kind == Exit && things >= IdleExit:
 		when(TerminalExit, r.Terminal)
 		when(FailedExit, g.And(r.Fails, r.Terminal.Not()))
-		when(RetryExit, g.And(r.Fails.Not(), g.Or(r.Delay, r.Requeue)))
+		when(RetryExit, g.And(r.Fails.Not(), g.Or(r.Delay, r.Requeue, r.Queued)))
+		when(RetryExit, g.And(r.Terminal, r.Queued))
 		when(IdleExit, e.Idle())
 	case e.testsDeletionOf(g.Subject) && !e.Deferred:
 		when(DeletionTest, e.Test.Decides)
@@ -79,7 +80,7 @@ func (g *Graph) whileDeleting() Cond {
 
 // Idle is the condition that a return asks for nothing more.
 func (e *Event) Idle() Cond {
-	return e.graph.Or(e.Return.Delay, e.Return.Requeue, e.Return.Fails).Not()
+	return e.graph.Or(e.Return.Delay, e.Return.Requeue, e.Return.Queued, e.Return.Fails).Not()
 }
 
 // alwaysDoes gives what the event does on every path through it.
@@ -97,7 +98,7 @@ func (e *Event) alwaysDoes() Action {
 		return Work | Builds
 	case e.Read != nil && e.Read.Verb == Delete:
 		return Work
-	case e.Write == nil || e.Write.Verb == Handover:
+	case e.Write == nil || e.Write.Verb == Handover || e.Write.Loss == DryRun:
 		return 0
 	case e.Write.Status:
 		return StatusWrite

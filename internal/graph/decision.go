@@ -133,6 +133,12 @@ func (e *Event) ReturnsResult() bool {
 	return e.At.Func.Returns(library.Result) >= 0 || !e.At.Caller.Valid()
 }
 
+// ReturnsOutcome reports whether the event returns what the root does, or could: a Result, or under a root with none, only an error.
+func (e *Event) ReturnsOutcome() bool {
+	fn := e.At.Func
+	return e.ReturnsResult() || e.graph.Root.Returns(library.Result) < 0 && len(fn.Results) == 1
+}
+
 // LeavesHelperOf reports whether the event is an early return, of only an error, from the call that holds the decision.
 func (e *Event) LeavesHelperOf(decision *Event) bool {
 	return e.Return.Early && e.At.Frame == decision.At.Frame && len(e.At.Func.Results) == 1

@@ -73,7 +73,7 @@ var (
 	opNames    = [...]string{"add", "remove", "wipe", "change"}
 	formNames  = [...]string{"true", "zero", "equal", "less", "deleting", "present"}
 	kindNames  = [...]string{"", "call to another system", "requeue", "next element", "restart", "exit"}
-	styleNames = [...]string{"unreadable", "whole", "merge diff", "strategic diff", "raw", "raw strategic", "patch helper", "mutate", "mutate"}
+	styleNames = [...]string{"unreadable", "whole", "merge diff", "strategic diff", "raw", "raw strategic", "patch helper", "mutate", "mutate", "apply"}
 )
 
 func (d *dumper) describe(e *Event) string {
@@ -107,7 +107,7 @@ func (d *dumper) describe(e *Event) string {
 		flag("error", e.Return.Fails)
 		flag("notfound", e.Return.NotFound)
 		flag("terminal", e.Return.Terminal)
-		flag("requeue", d.Or(e.Return.Delay, e.Return.Requeue))
+		flag("requeue", d.Or(e.Return.Delay, e.Return.Requeue, e.Return.Queued))
 	case e.Phase != nil:
 		parts = append(parts, "set", e.Phase.Field, strconv.Quote(e.Phase.Text))
 	case e.Call != nil && e.Call.Doubt != nil:

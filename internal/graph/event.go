@@ -28,7 +28,7 @@ type EventKind uint8
 const (
 	Detailed    EventKind = iota
 	Outside               // a call that may talk to another system
-	Requeued              // a key is put on a work queue by hand
+	Requeued              // the key is put back on a work queue by hand
 	NextElement           // a loop goes on to its next element
 	Restart               // the code starts over, in an endless loop or by recursion; the path ends here
 	Exit                  // the root returns; Return has the results
@@ -113,6 +113,8 @@ type Edit struct {
 	Given bool
 	// ResultUsed is true if the code uses the result by which the edit says whether it changed anything.
 	ResultUsed bool
+	// Implicit is true for the removal that a framework makes after the entry has returned.
+	Implicit bool
 }
 
 // Object is the identity of the edited object.
@@ -141,6 +143,7 @@ const (
 	PatchHelper         // the cluster-api and Flux helpers
 	MutatePatch         // CreateOrPatch
 	MutateUpdate        // CreateOrUpdate, and helpers that update only on a change
+	Applied             // server-side apply, which changes only the sender's own entries
 )
 
 // Loss is why a write leaves out an edit.
@@ -153,6 +156,11 @@ const (
 	BaseEdited
 	StatusOnly
 	StrategicOnCustom
+	StrategicMerges // a raw strategic patch adds the entries that it lists, and removes none
+	EmptyOmitted    // the whole object is sent as a merge patch, without a list that has become empty
+	DryRun
+	VersionRequired // a custom resource refuses an Update with no resourceVersion
+	ListAbsent      // a JSON patch cannot append to a list that is not there
 )
 
 // Write is a request that changes an object.
@@ -180,6 +188,10 @@ type Write struct {
 	// Saves are the edits that the write sends, and Loses those that it leaves out, for the reason Loss.
 	Saves, Loses Edits
 	Loss         Loss
+	// Fruitless is the condition that what the Body says of finalizers is not done, for the reason Loss.
+	Fruitless Cond
+	// Overwrites is set for an Update of an object that was not read, but took the resourceVersion of one that was.
+	Overwrites *Overwrite
 	// Mixed is the condition that the object may have changed in other ways too, and
 	// MixedStatus that its status may have, which counts only without a status subresource.
 	Mixed, MixedStatus Cond
@@ -195,10 +207,24 @@ type Write struct {
 	Text string
 }
 
+// Overwrite is an Update that replaces a live object with one that the code made.
+type Overwrite struct {
+	// Stamped is where the resourceVersion was taken over.
+	Stamped Place
+	// When is the condition that it was, and that the finalizers were not.
+	When Cond
+	// Generic is true if the call sends objects of any kind.
+	Generic bool
+	// Doubt is set if code out of view may have copied the finalizers.
+	Doubt *Doubt
+}
+
 // Return is the outcome of a return statement, in a function that returns a Result or an error.
 type Return struct {
 	// Delay is the condition that RequeueAfter is set, and Requeue that Requeue is.
 	Delay, Requeue Cond
+	// Queued is the condition that the code has put its key back on the queue by hand.
+	Queued Cond
 	// Fails is the condition that the error is not nil. Terminal errors are not retried, IsNotFound
 	// accepts those that are NotFound, and Custom ones are the code's own, which callers can test for.
 	Fails, Terminal, NotFound, Custom Cond
@@ -215,6 +241,8 @@ type Call struct {
 	// Doubt is set if the call may edit or save the finalizers of Objects. With no Objects, of any object.
 	Doubt   *Doubt
 	Objects []*Object
+	// Site is true if the call is known to be about finalizers, and so is a site that cannot be judged.
+	Site bool
 
 	does   Action
 	summed bool
@@ -222,34 +250,3 @@ type Call struct {
 
 // Phase is a constant that is stored to a field, where a status field of that name has been compared with one.
 type Phase struct{ Field, Text string }
-
-// Controller is one controller that the code sets up.
-type Controller struct {
-	// Reconcilers are the IDs of the functions that it may call: wrappers, and what they wrap.
-	Reconcilers []string
-	Watches     []Watch
-	// Filter is what the controller-wide predicates drop.
-	Filter Drops
-	// Unreadable is true if there may be more watches.
-	Unreadable bool
-	At         Place
-}
-
-// Watch is one source of a controller's events.
-type Watch struct {
-	Kind    string
-	Primary bool
-	// Periodic is true for a source of the project's own that runs on a timer. It has no Kind.
-	Periodic bool
-	Drops    Drops
-}
-
-// Drops are the events that a predicate is certain to drop.
-type Drops uint8
-
-// The events.
-const (
-	Creation    Drops = 1 << iota
-	QuietUpdate       // changes only the status or the finalizers
-	Removal
-)

@@ -20,8 +20,9 @@ type Graph struct {
 	DeletionTests []*Event
 	// ActsOnTime is true if some branch depends on how long ago something happened to an object.
 	ActsOnTime bool
-	// Controllers are those that the function sets up.
-	Controllers []*Controller
+	// HandlesUpdates is true for a webhook whose code shows that it is called for updates.
+	HandlesUpdates bool
+	Setup
 	// Reached holds the sites that some path gets to, and Entered the functions.
 	Reached map[Site]bool
 	Entered map[*ir.Func]bool

@@ -31,6 +31,7 @@ const (
 	FromError                         // any error
 	FromNotFound                      // the error of a read that may be NotFound
 	FromTime                          // how much time has passed
+	FromOld                           // the old object of an update that the walk made up
 	FromChange                        // something that this call of the root has itself changed
 
 	// ObjectSources are the parts of an object.
@@ -80,6 +81,8 @@ type Object struct {
 	Shared bool
 	// Kept is true if the walk saw it go to such code, which may change it at any time.
 	Kept bool
+	// Cached is true for an informer's own copy, which all its readers share.
+	Cached bool
 
 	// Deleting is the condition that the object has a deletion timestamp. It and Finalizers are valid in the identity.
 	Deleting Cond

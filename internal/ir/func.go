@@ -23,14 +23,19 @@ const (
 	CallsOutside                    // makes a call flagged Outside
 	CallsBack                       // calls a function value or an interface method
 	Ticks                           // does something at intervals
+	Enqueues                        // adds a key to a work queue
+	Registers                       // makes an entry of a function, or runs a queue's worker
+	Versions                        // sets an object's resourceVersion
 	ComparesTimes                   // looks at how much time has passed
 
 	// The rest describe the function itself only.
 
 	Branches
 	PullsQueue  // takes keys from a work queue
+	FinishesKey // tells a work queue that a key is done
 	TooLarge    // has more than MaxSize nodes, and no Body
 	Support     // lies in a file that supports tests: it is followed as a helper, and nothing more
+	Synthetic   // is no function of the source: it builds a base reconciler round a type, and runs it
 	Initialiser // is no function of the source: it gives a package variable or a field its value
 
 	// Inherited are the traits that pass to callers.
@@ -48,7 +53,9 @@ type Func struct {
 	ID      string
 	Package string
 	Role    library.Role
-	Traits  Trait
+	// Contract is nil unless the function is a reconcile entry.
+	Contract *library.Contract
+	Traits   Trait
 	// Syntax is the declaration.
 	Syntax int32
 	// Size counts the nodes, Slots the variables and Labels the labels.
@@ -123,11 +130,24 @@ func (f *Func) Returns(class Class) int {
 	return -1
 }
 
+// Arguments are the parameters other than the receiver.
+func (f *Func) Arguments() []Node {
+	if f.Method {
+		return f.Params[1:]
+	}
+	return f.Params
+}
+
 // IsLiteral reports whether the function is a function literal.
 func (f *Func) IsLiteral() bool { return strings.Contains(f.ID, "$") && !f.Is(Initialiser) }
 
 // IsEntry reports whether a framework can call the function to reconcile an object.
 func (f *Func) IsEntry() bool { return f.Role == library.Reconciler }
+
+// MakeEntry records that a framework calls the function under the contract.
+func (f *Func) MakeEntry(contract *library.Contract) {
+	f.Role, f.Contract, f.Sites = library.Reconciler, contract, append(f.Sites, Site{Syntax: f.Syntax, Kind: EntrySite})
+}
 
 // Name is that of the declaration that is, or holds, the function.
 func (f *Func) Name() string {
@@ -135,6 +155,9 @@ func (f *Func) Name() string {
 	name, _, _ = strings.Cut(name, "#")
 	return name
 }
+
+// WrappedEntry gives the ID of the [Synthetic] entry for a type.
+func WrappedEntry(named string) string { return named + ".Reconcile#wrapped" }
 
 // Type is a named type with methods in view.
 type Type struct {

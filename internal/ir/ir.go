@@ -102,6 +102,8 @@ const (
 	Endless                     // the Loop has no condition
 	Carried                     // the Loop or Range tests something that an earlier pass may have set
 	Final                       // the Return is the last statement of its function
+	NoContext                   // the FuncRef lacks the context parameter that others of its Meaning have
+	MayEdit                     // the Call hands an object to a helper out of view that is about finalizers
 	Counted                     // the node is one of [Func.Sites]
 )
 

@@ -26,6 +26,7 @@ const (
 	MergePatchType     = "application/merge-patch+json"
 	StrategicPatchType = "application/strategic-merge-patch+json"
 	JSONPatchType      = "application/json-patch+json"
+	ApplyPatchType     = "application/apply-patch+yaml"
 )
 
 // How the server says that an object is missing: the status's reason and code, and the end of its message.
@@ -44,7 +45,8 @@ const StatusErrorType = machineryPath + "/api/errors.StatusError"
 var apimachinery = framework{
 	packages: map[string]symbols{
 		machineryPath + "/api/errors": {
-			IsNotFound: "IsNotFound", NewNotFound: "NewNotFound", Pure: "ReasonForError StatusError.Status APIStatus.Status",
+			IsNotFound: "IsNotFound", NewNotFound: "NewNotFound", NewError: "NewInvalid NewBadRequest NewForbidden NewInternalError",
+			Pure: "ReasonForError StatusError.Status APIStatus.Status",
 			IsOtherReason: "IsConflict IsAlreadyExists IsInvalid IsForbidden IsUnauthorized IsTimeout IsServerTimeout " +
 				"IsTooManyRequests IsServiceUnavailable IsInternalError IsBadRequest IsGone IsMethodNotSupported IsResourceExpired",
 		},
@@ -60,16 +62,18 @@ var apimachinery = framework{
 			SetNested: "SetNestedField SetNestedStringSlice SetNestedSlice", RemoveNested: "RemoveNestedField",
 			Pure: "NestedString NestedBool NestedInt64 NestedStringSlice NestedStringMap NestedMap NestedSlice NestedFieldCopy",
 		},
-		machineryPath + "/api/resource":          {Pure: "Quantity.Cmp Quantity.Equal Quantity.IsZero Quantity.MilliValue Quantity.Sign Quantity.String Quantity.Value"},
-		machineryPath + "/util/intstr":           {Pure: "IntOrString.IntValue IntOrString.String"},
-		machineryPath + "/util/validation/field": {Pure: "Duplicate Forbidden Invalid NotFound NotSupported Required TooLong TooMany"},
-		machineryPath + "/conversion":            {Equal: "Equalities.DeepEqual"},
-		machineryPath + "/labels":                {Pure: "*"},
-		machineryPath + "/runtime/schema":        {Second: "GroupVersion.WithKind GroupVersion.WithResource", Pure: "*"},
-		typesPath:                                {Pure: "NamespacedName.String"},
-		machineryPath + "/util/errors":           {Aggregate: "NewAggregate"},
-		machineryPath + "/util/json":             jsonSymbols,
-		machineryPath + "/util/runtime":          {Log: "HandleError HandleErrorWithContext HandleCrash"},
+		machineryPath + "/api/resource": {Pure: "Quantity.Cmp Quantity.Equal Quantity.IsZero Quantity.MilliValue Quantity.Sign Quantity.String Quantity.Value"},
+		machineryPath + "/util/intstr":  {Pure: "IntOrString.IntValue IntOrString.String"},
+		machineryPath + "/util/validation/field": {
+			NewError: "Duplicate Forbidden InternalError Invalid NotFound NotSupported Required TooLong TooMany", FromList: "ErrorList.ToAggregate",
+		},
+		machineryPath + "/conversion":     {Equal: "Equalities.DeepEqual"},
+		machineryPath + "/labels":         {Pure: "*"},
+		machineryPath + "/runtime/schema": {Second: "GroupVersion.WithKind GroupVersion.WithResource", Pure: "*"},
+		typesPath:                         {Pure: "NamespacedName.String"},
+		machineryPath + "/util/errors":    {Aggregate: "NewAggregate"},
+		machineryPath + "/util/json":      jsonSymbols,
+		machineryPath + "/util/runtime":   {Log: "HandleError HandleErrorWithContext HandleCrash"},
 		machineryPath + "/util/sets": {
 			NewSet: "New NewString", SetHas: "*.Has", SetInsert: "*.Insert", SetDelete: "*.Delete",
 			Keys: "List *.List *.UnsortedList", Len: "*.Len", Equal: "*.Equal",
@@ -85,12 +89,13 @@ var apimachinery = framework{
 	},
 	timers: []string{waitPath + ".Until", waitPath + ".UntilWithContext", waitPath + ".JitterUntil", waitPath + ".JitterUntilWithContext", waitPath + ".Forever"},
 	classes: map[string]Class{
-		machineryPath + "/util/errors.Aggregate":    Error,
-		metaPath + ".ObjectMeta":                    Object,
-		metaPath + ".PartialObjectMetadata":         Object,
-		metaPath + ".PartialObjectMetadataList":     ObjectList,
-		metaPath + "/unstructured.Unstructured":     Object,
-		metaPath + "/unstructured.UnstructuredList": ObjectList,
+		machineryPath + "/util/errors.Aggregate":       Error,
+		machineryPath + "/util/validation/field.Error": Error,
+		metaPath + ".ObjectMeta":                       Object,
+		metaPath + ".PartialObjectMetadata":            Object,
+		metaPath + ".PartialObjectMetadataList":        ObjectList,
+		metaPath + "/unstructured.Unstructured":        Object,
+		metaPath + "/unstructured.UnstructuredList":    ObjectList,
 	},
 }
 
@@ -98,6 +103,9 @@ var metaFields = []string{
 	"Name", "Namespace", "UID", VersionField, "Generation", "CreationTimestamp", DeletionField,
 	"Labels", "Annotations", "OwnerReferences", FinalizersField,
 }
+
+// IsMetaField reports whether the name is that of a field of every object's metadata.
+func IsMetaField(name string) bool { return slices.Contains(metaFields, name) }
 
 // Accessor recognises the methods that every API object has.
 func Accessor(method *types.Func, onObject bool) Meaning {

@@ -2,18 +2,20 @@ package library
 
 const crossplanePath = "github.com/crossplane/crossplane-runtime"
 
-var crossplane = framework{packages: func() map[string]symbols {
-	packages := map[string]symbols{}
+var crossplane = func() framework {
+	f := framework{packages: map[string]symbols{}, predicates: map[string]Passes{}}
 	for _, root := range []string{crossplanePath, crossplanePath + "/v2"} {
-		packages[root+"/pkg/errors"] = wrapSymbols
-		packages[root+"/pkg/meta"] = symbols{
+		f.packages[root+"/pkg/errors"] = wrapSymbols
+		f.packages[root+"/pkg/meta"] = symbols{
 			AddFinalizer: "AddFinalizer", RemoveFinalizer: "RemoveFinalizer", ContainsFinalizer: "FinalizerExists", IsDeleting: "WasDeleted",
 		}
-		packages[root+"/pkg/resource"] = symbols{
+		f.packages[root+"/pkg/resource"] = symbols{
 			SavedAdd:       "APIFinalizer.AddFinalizer Finalizer.AddFinalizer",
 			SavedRemove:    "APIFinalizer.RemoveFinalizer Finalizer.RemoveFinalizer",
+			Upsert:         "Applicator.Apply APIPatchingApplicator.Apply APIUpdatingApplicator.Apply",
 			IgnoreNotFound: "IgnoreNotFound",
 		}
+		f.predicates[root+"/pkg/resource.DesiredStateChanged"] = NewGeneration
 	}
-	return packages
-}()}
+	return f
+}()

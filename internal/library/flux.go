@@ -7,4 +7,5 @@ var flux = framework{
 		fluxPath + "/conditions": conditionSymbols,
 		fluxPath + "/patch":      patchHelperSymbols,
 	},
+	predicates: map[string]Passes{fluxPath + "/predicates.ReconcileRequestedPredicate": NewMetadata},
 }

@@ -11,6 +11,7 @@ import (
 var frameworks = []*framework{
 	&standardLibrary, &utilities, &logging, &testLibraries,
 	&apimachinery, &clientGo, &controllerRuntime, &clusterAPI, &flux, &crossplane,
+	&knative, &wrangler, &libraryGo, &openClusterManagement,
 }
 
 // framework is what is known of one library. Any field may be left out.
@@ -19,13 +20,20 @@ type framework struct {
 	// A type's "Typed" prefix is left out. The name "*" stands for the rest of the package.
 	packages map[string]symbols
 	// method recognises a method by its signature, for clients that are generated or narrowed.
-	method func(c *Classifier, method *types.Func, receiver types.Type) Meaning
+	method func(c *Classifier, method *types.Func, receiver types.Type) Call
+	// function does so for a generated function.
+	function func(c *Classifier, fn *types.Func) Call
 	// classes gives the class of types, by "path.Name".
 	classes map[string]Class
-	// role recognises the functions that the framework calls. A function literal has no name.
-	role func(c *Classifier, name string, sig *types.Signature) Role
-	// quietPredicates are the predicate types that drop an update of only the status or the finalizers.
-	quietPredicates []string
+	// entry recognises a reconcile entry by its shape, and role the other functions that the framework calls. A function literal has no name.
+	entry func(c *Classifier, name string, sig *types.Signature) *Contract
+	role  func(c *Classifier, name string, sig *types.Signature) Role
+	// contracts has, for each call that registers an entry, that entry's contract.
+	contracts map[Meaning]*Contract
+	// predicates gives, for predicate types and the functions that make predicates, what an update must change to pass.
+	predicates map[string]Passes
+	// configured are the interfaces, as "path.Name", whose behaviour depends on options that the project sets.
+	configured []string
 	// timers are the functions, as "path.Name", that make something happen again and again.
 	timers []string
 	// testImports are the import paths, with all below them, that mark a file as test support.
@@ -52,7 +60,7 @@ var meanings, classes = func() (map[symbol]Meaning, map[string]Class) {
 	return meanings, classes
 }()
 
-// Lookup gives the meaning of a function, method or function variable that a framework names.
+// Lookup gives the meaning of a function, method or variable that a framework names.
 func Lookup(obj types.Object) Meaning {
 	if obj.Pkg() == nil {
 		return map[string]Meaning{"Error": Pure}[obj.Name()]
@@ -70,39 +78,39 @@ func Lookup(obj types.Object) Meaning {
 	return meanings[symbol{path, "*"}]
 }
 
-// ClientMethod recognises a client's method by its signature. For a typed client it also gives the kind.
-func (c *Classifier) ClientMethod(method *types.Func, receiver types.Type) (meaning Meaning, kind string) {
-	for _, f := range c.frameworks {
-		if meaning == Unknown && f.method != nil {
-			meaning = f.method(c, method, receiver)
-		}
-	}
-	if meaning.IsTyped() {
-		kind = c.kindOfClient(method, receiver)
-	}
-	return meaning, kind
+// Call is what a signature says of a function or a method.
+type Call struct {
+	Meaning Meaning
+	// Kind is that of the objects which it works on, if it is made for one kind.
+	Kind string
+	// NoContext is true if it lacks the context that others of its meaning take first.
+	NoContext bool
 }
 
-// Role is what calls a function, as far as its signature tells.
-type Role uint8
-
-// The roles.
-const (
-	Helper     Role = iota
-	Reconciler      // called with a request or with the object
-	Peripheral      // start-up code, a runnable, a webhook, a command or a server: not retried by a queue
-)
-
-// RoleOf tells the role of a function from its shape. A function literal has no name.
-func (c *Classifier) RoleOf(name string, sig *types.Signature) Role {
-	for _, f := range slices.Backward(c.frameworks) {
-		if f.role != nil {
-			if role := f.role(c, name, sig); role != Helper {
-				return role
-			}
+// Method recognises a method by its signature.
+func (c *Classifier) Method(method *types.Func, receiver types.Type) (call Call) {
+	for _, f := range c.frameworks {
+		if call.Meaning == Unknown && f.method != nil {
+			call = f.method(c, method, receiver)
 		}
 	}
-	return Helper
+	return call
+}
+
+// Function recognises a function by its signature.
+func (c *Classifier) Function(fn *types.Func) (call Call) {
+	for _, f := range c.frameworks {
+		if call.Meaning == Unknown && f.function != nil && fn.Pkg() != nil {
+			call = f.function(c, fn)
+		}
+	}
+	return call
+}
+
+// IsConfigured reports whether it matters how a value of the type was made, even if a field has held it since.
+func IsConfigured(t types.Type) bool {
+	name := nameOf(t)
+	return slices.ContainsFunc(frameworks, func(f *framework) bool { return slices.Contains(f.configured, name) })
 }
 
 // IsTestImport reports whether importing path marks a file as test support.
@@ -115,10 +123,24 @@ func IsTestImport(path string) bool {
 	})
 }
 
-// DropsQuietUpdates reports whether the predicate type drops an update that changes only the status or the finalizers.
-func DropsQuietUpdates(named string) bool {
-	named = strings.Replace(named, ".Typed", ".", 1)
-	return slices.ContainsFunc(frameworks, func(f *framework) bool { return slices.Contains(f.quietPredicates, named) })
+// Passes is what an update must change to pass a predicate. No value stands for a change of the status or the finalizers.
+type Passes uint8
+
+// The changes. Zero is a predicate that is not known.
+const (
+	NewGeneration Passes = iota + 1 // or of labels or annotations
+	NewMetadata                     // only of labels or annotations
+)
+
+// PredicatePasses looks up a predicate's type, or the function that made it.
+func PredicatePasses(id string) Passes {
+	id = strings.Replace(id, ".Typed", ".", 1)
+	for _, f := range frameworks {
+		if passes := f.predicates[id]; passes != 0 {
+			return passes
+		}
+	}
+	return 0
 }
 
 // IsTimer reports whether the function makes something happen at intervals.

@@ -37,6 +37,15 @@ const (
 	ObjectKey
 	ConditionHolds // (object or conditions, ...) is set or true
 	ConditionFails
+	KeyOf    // (object) gives its key in a queue
+	SplitKey // (key) (namespace, name, error)
+	QueueKey // gives the key of the running sync
+
+	// Apply configurations, and clients with options.
+	NewConfig   // (name, ...)
+	ConfigField // (configuration, ...) returns it
+	DryRunClient
+	PatcherOptions // (patcher, options) returns it
 
 	// controller-runtime's client: (client, ctx, ...).
 	Get
@@ -45,10 +54,13 @@ const (
 	Update
 	Patch
 	Delete
-	Apply
+	DeleteAll
+	Apply // (client, ctx, configuration)
 	SubResource
+	SubResourceCreate // (client, ctx, object, subresource)
 	StatusUpdate
 	StatusPatch
+	StatusApply
 
 	// client-go's typed, generated and dynamic clients, and listers.
 	TypedGet
@@ -58,15 +70,24 @@ const (
 	TypedUpdateStatus
 	TypedPatch
 	TypedDelete
-	ListerGet
+	TypedApply
+	TypedApplyStatus
+	Evict
+	ListerGet // the name is the last argument
 	ListerList
+	StoreGet // (store, key) (object, exists, error)
 
 	// Helpers that read or write.
 	CreateOrUpdate
 	CreateOrPatch
+	Upsert        // creates or updates the objects among its arguments
+	PatcherStatus // (patcher, ctx, object, ...) (changed, error)
+	PatcherSpec
 	HelperPatch     // (helper, ctx, object)
 	EnsureFinalizer // (ctx, client, object, name) (added, error)
 	SavedAdd        // (finalizer, ctx, object): edits and writes
+	PatcherAdd      // (patcher, ctx, object, names): writes an edited copy
+	PatcherRemove
 	SavedRemove
 	GetOwner   // (ctx, client, meta) (owner or nil, error)
 	GetParent  // as GetRelated, of an object that waits for its dependants before it goes
@@ -76,7 +97,8 @@ const (
 	AddFinalizer
 	RemoveFinalizer
 	ContainsFinalizer
-	RunFinalizers // (registry, ctx, object) (result, error)
+	ConfigFinalizers // (configuration, names) returns it
+	RunFinalizers    // (registry, ctx, object) (result, error)
 
 	// Patches.
 	NewPatchHelper
@@ -94,7 +116,10 @@ const (
 	Errorf
 	NewError
 	NewNotFound
-	Wrap // (err, ...): nil for nil, else testable
+	NewEvent     // (type, ...): an error that is recorded, and not retried
+	RequeueError // one that only asks for a retry
+	FromList     // (errors): nil if there are none
+	Wrap         // (err, ...): nil for nil, else testable
 	Join
 	Aggregate
 	Terminal
@@ -133,8 +158,14 @@ const (
 	GroupGo   // (group, function)
 	GroupWait // returns the first error of the group's functions
 	Paused
-	QueueGet
 	QueueAdd
+	Enqueuer // (queue, ...) gives a function that adds to it
+	QueueDone
+
+	// A webhook's answers.
+	Allow
+	Deny
+	AllowIf
 
 	// Wiring.
 	NewBuilder
@@ -148,6 +179,22 @@ const (
 	AsReconciler
 	KindSource    // (cache, object, handler, predicates...)
 	NewController // (name, manager, options): one that is wired by hand
+	WithInformers // (builder, ..., informers)
+	ResyncEvery
+	InformerOf
+	AddEventHandler   // (informer, handler, ...)
+	HandleAll         // (function) gives a handler
+	WatchRelated      // (ctx, name, resolver, controller, watched controllers)
+	NewKindController // (ctx, reconciler, ...)
+
+	// Wiring that makes an entry of a function.
+	QueueGet
+	WithSync         // (builder, function)
+	NewKeyController // (..., reconciler, ...)
+	OnChange         // the handler is the last function among the arguments
+	OnRemove
+	OnStatus
+	OnGenerate
 )
 
 // CallsAPI reports whether the call sends a request or reads a cache.
@@ -162,7 +209,10 @@ func (m Meaning) TouchesFinalizers() bool {
 func (m Meaning) Patches() bool { return NewPatchHelper <= m && m <= MergeDiff }
 
 // Wires reports whether the call sets up a controller.
-func (m Meaning) Wires() bool { return NewBuilder <= m && m <= NewController }
+func (m Meaning) Wires() bool { return NewBuilder <= m }
+
+// Registers reports whether the call makes an entry of a function whose shape does not say that it is one.
+func (m Meaning) Registers() bool { return QueueGet <= m }
 
 // HandlesErrors reports whether the call makes, wraps or tests an error.
 func (m Meaning) HandlesErrors() bool { return Errorf <= m && m <= ErrorIs }
@@ -175,7 +225,8 @@ func (m Meaning) TakesProse() bool {
 // Writes reports whether the call is certain to change an object other than by its status.
 func (m Meaning) Writes() bool {
 	switch m {
-	case Create, Delete, Apply, TypedCreate, TypedUpdate, TypedDelete, CreateOrUpdate, CreateOrPatch:
+	case Create, Delete, Apply, TypedCreate, TypedUpdate, TypedDelete, CreateOrUpdate, CreateOrPatch,
+		DeleteAll, TypedApply, Evict, Upsert:
 		return true
 	default:
 		return false // Update and Patch may be those of a status client
@@ -186,7 +237,7 @@ func (m Meaning) Writes() bool {
 func (m Meaning) EditsFinalizers() bool { return m.TouchesFinalizers() && m != ContainsFinalizer }
 
 // IsTyped reports whether the call is of one of client-go's clients or listers, which return a new object.
-func (m Meaning) IsTyped() bool { return TypedGet <= m && m <= ListerList }
+func (m Meaning) IsTyped() bool { return TypedGet <= m && m <= StoreGet }
 
 // OnCollection reports whether the call works on a slice, a map or a set.
 func (m Meaning) OnCollection() bool { return Len <= m && m <= Without }
@@ -201,6 +252,8 @@ func (m Meaning) MayChange(i int) bool {
 		return i == 0
 	case ChangesSecond, ErrorAs, DeepCopyInto:
 		return i == 1
+	case Upsert:
+		return true
 	case Get:
 		return i == 3
 	default:

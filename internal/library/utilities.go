@@ -7,6 +7,8 @@ var (
 		Wrap: "Wrap Wrapf WithStack WithMessage WithMessagef", Same: "Cause",
 		NewError: "New", Errorf: "Errorf", ErrorIs: "Is", ErrorAs: "As",
 	}
+	// In these packages Errorf is Sprintf, to which %w means nothing.
+	stackSymbols       = symbols{Wrap: wrapSymbols[Wrap], Same: "Cause", NewError: "New Errorf", ErrorIs: "Is", ErrorAs: "As"}
 	jsonPatchSymbols   = symbols{MergeDiff: "CreateMergePatch"}
 	stringSliceSymbols = symbols{Contains: "ContainsString", Without: "RemoveString"}
 )
@@ -14,17 +16,19 @@ var (
 // utilities are the general-purpose libraries that controllers use for errors, lists and patches.
 var utilities = framework{
 	packages: map[string]symbols{
-		"emperror.dev/errors":              wrapSymbols,
+		"emperror.dev/errors":              stackSymbols,
 		"github.com/evanphx/json-patch":    jsonPatchSymbols,
 		"github.com/evanphx/json-patch/v5": jsonPatchSymbols,
 		"github.com/google/go-cmp/cmp":     {Equal: "Equal", Pure: "Diff"},
 		"github.com/cockroachdb/errors":    wrapSymbols,
-		"github.com/pkg/errors":            wrapSymbols,
+		"github.com/pkg/errors":            stackSymbols,
 		"github.com/samber/lo": {
 			Contains: "Contains", ContainsFunc: "ContainsBy", Index: "IndexOf", Without: "Without", DeleteFunc: "Reject", KeepFunc: "Filter",
 		},
 		"go.uber.org/multierr":             {Join: "Append Combine"},
 		"gopkg.in/evanphx/json-patch.v4":   jsonPatchSymbols,
+		"k8s.io/kubectl/pkg/util/podutils": {ConditionHolds: "IsPodReady"},
+		"k8s.io/kubernetes/pkg/api/v1/pod": {ConditionHolds: "IsPodReady"},
 		"k8s.io/kubectl/pkg/util/slice":    stringSliceSymbols,
 		"k8s.io/kubernetes/pkg/util/slice": stringSliceSymbols,
 		"k8s.io/utils/ptr":                 {DerefOr: "Deref", Pure: "Equal"},

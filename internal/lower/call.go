@@ -47,6 +47,9 @@ func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
 
 	callee, args := f.callee(call)
 	args = append(args, f.arguments(call, sig)...)
+	if callee.Meaning == library.WatchRelated {
+		args = f.kindsOf(call.Args)
+	}
 	syntax := f.syntax(call)
 	if flags&ir.Deferred == 0 || callee.Meaning == library.Log {
 		if direct, ok := f.inPlace(callee, args, results, syntax); ok {
@@ -67,7 +70,9 @@ func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
 	}
 	node := callNode(slots, args, callee)
 	node.Flags, node.Syntax = flags, syntax
-	f.emit(node)
+	if f.emit(node); len(slots) > 0 {
+		f.noteWrapped(node, slots[0], args)
+	}
 	return slices.Clone(slots)
 }
 
@@ -129,7 +134,7 @@ func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node
 		}
 	}
 	if ref.Meaning == library.Unknown && !f.hasBody(method) {
-		ref.Meaning, ref.Type = f.types.ClientMethod(method, t)
+		describeCall(&ref, f.types.Method(method, t))
 	}
 	if ref.Meaning == library.Unknown && types.IsInterface(t) {
 		ref.Flags, ref.Text, ref.N = ir.Dynamic, method.Name(), count(f.fn.Targets)
@@ -139,6 +144,21 @@ func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node
 		}
 	}
 	return ref
+}
+
+func describeCall(ref *ir.Node, call library.Call) {
+	if ref.Meaning, ref.Type = call.Meaning, call.Kind; call.NoContext {
+		ref.Flags |= ir.NoContext
+	}
+}
+
+// kindsOf stands for arguments that only their types tell apart: it gives the kind that each serves, or "".
+func (f *funcLowerer) kindsOf(args []ast.Expr) []ir.Node {
+	kinds := make([]ir.Node, len(args))
+	for i, arg := range args {
+		kinds[i] = constant(f.types.KindServedBy(f.Info.TypeOf(arg)), library.String)
+	}
+	return kinds
 }
 
 // isImplemented reports whether the body of the method of t, or of some implementation of it, is in view.

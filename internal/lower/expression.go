@@ -122,15 +122,20 @@ func (f *funcLowerer) object(obj types.Object) ir.Node {
 	case *types.Nil:
 		return ir.Node{Op: ir.Zero}
 	case *types.Func:
-		return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(obj), Meaning: library.Lookup(obj)}
+		ref := ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(obj), Meaning: library.Lookup(obj)}
+		if ref.Meaning == library.Unknown && !f.hasBody(obj) {
+			describeCall(&ref, f.types.Function(obj))
+		}
+		return ref
 	case *types.Var:
 		if !isGlobal(obj) {
 			return f.local(obj)
 		}
-		if meaning := library.Lookup(obj); meaning != library.Unknown && f.types.Of(obj.Type()).Class == library.Func {
+		meaning := library.Lookup(obj)
+		if meaning != library.Unknown && f.types.Of(obj.Type()).Class == library.Func {
 			return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(obj), Meaning: meaning}
 		}
-		return f.typed(ir.Node{Op: ir.Global, Text: SymbolID(obj)}, obj.Type())
+		return f.typed(ir.Node{Op: ir.Global, Text: SymbolID(obj), Meaning: meaning}, obj.Type())
 	}
 	return ir.Node{Op: ir.Opaque}
 }

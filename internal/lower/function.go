@@ -40,8 +40,11 @@ func (p *packageLowerer) newFunc(parent *funcLowerer, id string, source ast.Node
 }
 
 func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockStmt) {
-	f.fn.Role, f.fn.Method = f.types.RoleOf(name, sig), sig.Recv() != nil
-	if f.fn.Method {
+	role, contract := f.types.RoleOf(name, sig)
+	if f.fn.Role = role; contract != nil {
+		f.fn.MakeEntry(contract)
+	}
+	if f.fn.Method = sig.Recv() != nil; f.fn.Method {
 		f.parameter(sig.Recv())
 	}
 	for v := range sig.Params().Variables() {

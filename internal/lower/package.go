@@ -47,6 +47,8 @@ type packageLowerer struct {
 	uses       map[*types.Var]usage
 	candidates []*types.Named
 	resolved   map[interfaceMethod][]ir.Target
+	// wrapped holds the IDs of the synthetic entries.
+	wrapped map[string]bool
 	// inSupport is true while a Support file is lowered.
 	inSupport bool
 }
@@ -58,6 +60,7 @@ func Package(in Input) Output {
 		out:      Output{Syntax: []ast.Node{nil}, Passed: map[string]bool{}},
 		types:    library.NewClassifier(),
 		declared: map[*types.Func]bool{},
+		wrapped:  map[string]bool{},
 		uses:     map[*types.Var]usage{},
 		resolved: map[interfaceMethod][]ir.Target{},
 	}

@@ -23,7 +23,7 @@ func (p *packageLowerer) holdsSteps(owner string, field *types.Var) bool {
 		return true
 	case *types.Interface:
 		named, ok := types.Unalias(field.Type()).(*types.Named)
-		return ok && t.NumMethods() > 0 && (p.isFirstParty(named.Obj().Pkg()) || library.MayHoldReconciler(t))
+		return ok && t.NumMethods() > 0 && (p.isFirstParty(named.Obj().Pkg()) || library.MayHoldReconciler(t) || library.IsConfigured(named))
 	case *types.Slice:
 		return p.isStep(t.Elem(), true)
 	case *types.Map:

@@ -172,6 +172,10 @@ func (f *funcLowerer) structLiteral(node ir.Node, e *ast.CompositeLit, fields *t
 			node.Operands = append(node.Operands, entryOf(fields, i, *value))
 		}
 	}
+	if f.Program.Funcs[node.Type+".Reconcile"] != nil {
+		base := ir.Node{Op: ir.Local, N: f.newSlot(), Class: node.Class, Type: node.Type}
+		f.noteWrapped(ir.Node{Op: ir.Assign, Flags: ir.Declares, Syntax: node.Syntax, Operands: []ir.Node{base, node}}, base, node.Operands)
+	}
 	return node
 }
 

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ func summarise(funcs []*ir.Func, program ir.Program) {
 		for _, id := range fn.Uses {
 			users[program.Funcs[id]] = append(users[program.Funcs[id]], fn)
 		}
+		for method := range methodsBuilt(fn, program) {
+			users[method] = append(users[method], fn)
+		}
 	}
 	// Callees come first where they can, so that most functions are looked at once.
 	pending, queued := calleesFirst(funcs, program)
@@ -44,6 +48,16 @@ func summarise(funcs []*ir.Func, program ir.Program) {
 		for _, id := range fn.Uses {
 			fn.Traits |= program.Funcs[id].Traits & ir.Inherited
 		}
+		for method := range methodsBuilt(fn, program) {
+			if method.Is(ir.Registers) {
+				fn.Traits |= ir.Wiring | ir.Registers // it says what that method's worker will find in the fields
+			}
+		}
+		if fn.Is(ir.Synthetic) {
+			for _, id := range program.Types[strings.TrimSuffix(fn.ID, ir.WrappedEntry(""))].Methods {
+				fn.Traits |= program.Funcs[id].Traits & (ir.Finalizers | ir.Deletion)
+			}
+		}
 		if findEffects(fn, program); traits == fn.Traits && changes == fn.Changes && aliases == fn.Aliases {
 			continue
 		}
@@ -59,6 +73,19 @@ func summarise(funcs []*ir.Func, program ir.Program) {
 		}
 		if !isWorthKeeping(fn) {
 			fn.Body, fn.Targets, fn.Uses, fn.Builds = nil, nil, nil, nil
+		}
+	}
+}
+
+// methodsBuilt yields the methods of the types of which the function makes a value.
+func methodsBuilt(fn *ir.Func, program ir.Program) iter.Seq[*ir.Func] {
+	return func(yield func(*ir.Func) bool) {
+		for _, built := range fn.Builds {
+			for _, id := range program.Types[built].Methods {
+				if method := program.Funcs[id]; method != nil && !yield(method) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -84,7 +111,8 @@ func calleesFirst(funcs []*ir.Func, program ir.Program) (order []*ir.Func, seen 
 func isWorthKeeping(fn *ir.Func) bool {
 	takesError := slices.ContainsFunc(fn.Params, func(param ir.Node) bool { return param.Class == library.Error })
 	return !fn.Is(ir.TooLarge) &&
-		(fn.Is(ir.Relevant) || fn.IsLiteral() || fn.Size <= smallSize || (fn.Is(ir.CallsBack) || takesError) && fn.Size <= helperSize)
+		(fn.Is(ir.Relevant|ir.Enqueues) || fn.IsEntry() || fn.Role == library.Validator || fn.IsLiteral() ||
+			fn.Size <= smallSize || (fn.Is(ir.CallsBack) || takesError) && fn.Size <= helperSize)
 }
 
 // measure finds what the function's own body shows.
@@ -92,15 +120,12 @@ func measure(fn *ir.Func, program ir.Program) {
 	if fn.Returns(library.Result) >= 0 {
 		fn.Traits |= ir.Requeues
 	}
-	if fn.IsEntry() {
-		fn.Sites = append(fn.Sites, ir.Site{Syntax: fn.Syntax, Kind: ir.EntrySite})
-	}
 	use := func(id string) {
 		if program.Funcs[id] != nil {
 			fn.Uses = append(fn.Uses, id)
 		}
 	}
-	isStore := fn.Is(ir.Initialiser) && len(fn.Results) == 0 // its nodes are another function's too
+	isStore := fn.Is(ir.Initialiser) && len(fn.Results) == 0 || fn.Is(ir.Synthetic) // its nodes are another function's too
 	ir.Inspect(fn.Body, func(n *ir.Node) {
 		fn.Size++
 		switch {
@@ -120,6 +145,9 @@ func measure(fn *ir.Func, program ir.Program) {
 				fn.Traits |= ir.Wiring // only its body tells which reconciler it gives
 			}
 		}
+		if n.Op == ir.Call && isUnknownHelper(n, program) {
+			n.Flags |= ir.MayEdit
+		}
 		fn.Traits |= ownTraits(n, program)
 		if kind := siteKind(n); kind != 0 && !isStore {
 			n.Flags |= ir.Counted
@@ -129,6 +157,19 @@ func measure(fn *ir.Func, program ir.Program) {
 	slices.Sort(fn.Uses)
 	slices.Sort(fn.Builds)
 	fn.Uses, fn.Builds = slices.Compact(fn.Uses), slices.Compact(fn.Builds)
+}
+
+// isUnknownHelper reports whether the call hands an object to a library function that is not known,
+// and that has a finalizer in its name or among its arguments. That can only make a site unjudged.
+func isUnknownHelper(call *ir.Node, program ir.Program) bool {
+	callee := call.Callee()
+	if callee.Op != ir.FuncRef || callee.Meaning != library.Unknown || callee.Has(ir.FirstParty) || program.Funcs[callee.Text] != nil ||
+		!slices.ContainsFunc(call.Args(), func(arg ir.Node) bool { return arg.Class == library.Object }) {
+		return false
+	}
+	return strings.Contains(library.KindName(callee.Text), "Finalizer") || ir.Any(call.Args(), func(arg ir.Node) bool {
+		return arg.Op == ir.Const && strings.Contains(arg.Text, "finalizer") && strings.Contains(arg.Text, ".") && !strings.ContainsAny(arg.Text, ` "`)
+	})
 }
 
 func siteKind(n *ir.Node) ir.SiteKind {
@@ -141,7 +182,7 @@ func siteKind(n *ir.Node) ir.SiteKind {
 	case n.Op == ir.Literal && slices.ContainsFunc(n.Operands, isFinalizersEntry) && n.Class != library.Object:
 		return ir.BodySite
 	case n.Op != ir.Call:
-	case n.Callee().Meaning.EditsFinalizers():
+	case n.Callee().Meaning.EditsFinalizers(), n.Has(ir.MayEdit):
 		return ir.EditSite
 	case n.Callee().Meaning == library.Get && n.Args()[3].Type == library.NodeKind,
 		(n.Callee().Meaning == library.TypedGet || n.Callee().Meaning == library.ListerGet) && n.Callee().Type == library.NodeKind:
@@ -161,8 +202,11 @@ func ownTraits(n *ir.Node, program ir.Program) (traits ir.Trait) {
 	if (n.Op == ir.FuncRef || n.Op == ir.Opaque) && library.IsTimer(n.Text) {
 		traits |= ir.Ticks
 	}
+	if n.Op == ir.Entry && n.Text == library.VersionField || n.Op == ir.Assign && n.Target().Has(ir.Metadata) && n.Target().Text == library.VersionField {
+		traits |= ir.Versions
+	}
 	switch {
-	case n.Has(ir.Metadata) && n.Text == library.FinalizersField, n.Op == ir.Assign && n.Has(ir.Whole), isFinalizersEntry(*n),
+	case n.Has(ir.MayEdit), n.Has(ir.Metadata) && n.Text == library.FinalizersField, n.Op == ir.Assign && n.Has(ir.Whole), isFinalizersEntry(*n),
 		n.Op == ir.Const && (n.Text == "finalizers" || n.Syntax != 0 && patchbody.NamesFinalizers(n.Text)):
 		return traits | ir.Finalizers
 	case n.Has(ir.Metadata) && n.Text == library.DeletionField:
@@ -197,10 +241,16 @@ func libraryTraits(meaning library.Meaning) (traits ir.Trait) {
 		}
 	case meaning.Patches():
 		traits |= ir.Patches
-	case meaning.Wires():
-		traits |= ir.Wiring
 	case meaning == library.QueueGet:
-		traits |= ir.PullsQueue
+		traits |= ir.Wiring | ir.Registers | ir.PullsQueue
+	case meaning.Registers():
+		traits |= ir.Wiring | ir.Registers
+	case meaning.Wires() && meaning != library.InformerOf:
+		traits |= ir.Wiring
+	case meaning == library.QueueAdd:
+		traits |= ir.Enqueues
+	case meaning == library.QueueDone:
+		traits |= ir.FinishesKey
 	case meaning == library.Elapsed:
 		traits |= ir.ComparesTimes
 	case meaning == library.Paused:

@@ -25,11 +25,11 @@ func describeWalks(pkg *rule.Package, name string) string {
 	}
 	var out strings.Builder
 	for _, fn := range pkg.Lowered.Funcs {
-		if named(fn) && !slices.ContainsFunc(pkg.Graphs, func(g *graph.Graph) bool { return g.Entered[fn] }) {
+		if named(fn) && !slices.ContainsFunc(slices.Concat(pkg.Graphs, pkg.Validations), func(g *graph.Graph) bool { return g.Entered[fn] }) {
 			fmt.Fprintf(&out, "%s: no walk runs it, as it holds no site and none depends on it, or it is past a limit\n", ir.ShortName(fn.ID))
 		}
 	}
-	for _, g := range pkg.Graphs {
+	for _, g := range slices.Concat(pkg.Graphs, pkg.Validations) {
 		if !slices.ContainsFunc(pkg.Lowered.Funcs, func(fn *ir.Func) bool { return g.Entered[fn] && named(fn) }) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 	"github.com/finalizerlint/finalizerlint/internal/walk/kube"
 )
@@ -40,10 +41,14 @@ func walkRoots(pkg *rule.Package) map[graph.Site]bool {
 	}
 	r.walkWiring()
 	r.walkEntries()
+	r.walkValidators()
+	r.each(func(fn *ir.Func) bool { return fn.Role == library.EventHandler && fn.Is(ir.Finalizers) })
 	r.each(func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.Referenced[fn.ID] && isWorthWalking(fn) })
 	r.each(func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.entered[fn] && isWorthWalking(fn) })
 	r.each(func(fn *ir.Func) bool { return !r.entered[fn] && !r.isCalled(fn) && fn.Is(ir.Finalizers) })
-	r.each(func(fn *ir.Func) bool { return !r.entered[fn] && fn.Is(ir.Finalizers) })
+	r.each(func(fn *ir.Func) bool {
+		return !r.entered[fn] && (fn.Is(ir.Finalizers) || fn.Is(ir.Versions) && fn.Is(ir.API))
+	})
 	r.each(func(fn *ir.Func) bool {
 		// An edit can be faulty by itself, but a read that the callers never get to does no harm.
 		return slices.ContainsFunc(fn.Sites, func(site ir.Site) bool {
@@ -55,7 +60,7 @@ func walkRoots(pkg *rule.Package) map[graph.Site]bool {
 
 // isWorthWalking reports whether any rule could have a question about the function.
 func isWorthWalking(fn *ir.Func) bool {
-	return fn.Is(ir.Finalizers|ir.Requeues) || fn.Is(ir.API) && fn.Is(ir.Nodes)
+	return fn.Is(ir.Finalizers|ir.Requeues) || fn.Is(ir.API) && fn.Is(ir.Nodes|ir.Versions)
 }
 
 func (r *roots) indexCalls(fn *ir.Func) {
@@ -85,7 +90,7 @@ func (r *roots) hasCallers(fn *ir.Func) bool {
 	if fn.IsEntry() {
 		return r.reconciled[fn]
 	}
-	return r.isCalled(fn) || fn.IsLiteral()
+	return fn.Role != library.EventHandler && (r.isCalled(fn) || fn.IsLiteral())
 }
 
 func (r *roots) isCalled(fn *ir.Func) bool { return len(r.callers[fn.ID]) > 0 }
@@ -114,25 +119,12 @@ func (r *roots) each(chosen func(*ir.Func) bool) {
 	}
 }
 
-func (r *roots) walkWiring() {
-	if !slices.ContainsFunc(r.funcs, (*ir.Func).IsEntry) {
-		return
-	}
-	for _, fn := range r.funcs {
-		if fn.Is(ir.Wiring) && !r.isCalled(fn) && !fn.IsLiteral() {
-			g, err := kube.Walk(r.Program, fn, kube.Options{WiringOnly: true})
-			if r.Wiring = append(r.Wiring, g.Controllers...); err != nil {
-				r.Wiring = append(r.Wiring, &graph.Controller{Unreadable: true})
-			}
-		}
-	}
-}
-
 // walkEntries walks every entry, whoever else calls it, unless the walk of another has run it in its place.
 func (r *roots) walkEntries() {
+	r.each(func(fn *ir.Func) bool { return fn.Is(ir.Synthetic) })
 	for _, controller := range r.Wiring {
 		for _, id := range controller.Reconcilers {
-			if fn := r.Program.Funcs[id]; slices.Contains(r.funcs, fn) && !r.reconciled[fn] {
+			if fn := r.Program.Funcs[id]; slices.Contains(r.funcs, fn) && !r.walked[fn] && (!r.reconciled[fn] || isOwnEntry(controller, fn)) {
 				r.walk(fn)
 			}
 		}
@@ -143,9 +135,14 @@ func (r *roots) walkEntries() {
 	r.each(func(fn *ir.Func) bool { return fn.IsEntry() && !r.reconciled[fn] })
 }
 
+// isOwnEntry reports whether a queue of its own calls the function, whichever other entries call it too.
+func isOwnEntry(controller *graph.Controller, fn *ir.Func) bool {
+	return fn.Contract != &library.ControllerRuntime && (controller.Contract == nil || controller.Reconcilers[0] == fn.ID)
+}
+
 func (r *roots) walk(root *ir.Func) {
 	var options kube.Options
-	if r.hasCallers(root) && !r.onlyRecurses(root) {
+	if r.hasCallers(root) && !r.onlyRecurses(root) && (!root.IsEntry() || root.Contract == &library.ControllerRuntime) {
 		options.Callers = &graph.Doubt{Reason: "the calls that lead to " + root.Name() + " could not be followed"}
 	}
 	for _, controller := range r.ControllersOf(root) {
@@ -167,5 +164,10 @@ func (r *roots) walk(root *ir.Func) {
 	}
 	for site := range g.Reached {
 		r.reached[site] = true
+	}
+	for _, e := range g.Events {
+		if e.Call != nil && e.Call.Site && e.At.Func.Package == r.Pkg.Path() {
+			r.listDoubt(e.Call.Doubt)
+		}
 	}
 }

@@ -44,6 +44,8 @@ type Body struct {
 	Bare bool
 	// Manifest is true for a whole object, with its kind, as sent to create or apply.
 	Manifest bool
+	// Directed is true when a strategic patch has directives, by which the list may be more than merged.
+	Directed bool
 	// Versioned is true when the patch carries a resourceVersion.
 	Versioned bool
 	// Tested is true when a test operation covers the entries that change.
@@ -130,6 +132,9 @@ func parseMerge(top object) Body {
 	}
 	if list, ok := metadata["finalizers"]; ok {
 		body.Effect = replacement(list)
+		for key := range metadata {
+			body.Directed = body.Directed || strings.HasPrefix(key, "$") || key == Hole
+		}
 	} else if _, ok := metadata["$deleteFromPrimitiveList/finalizers"]; ok {
 		body.Effect = Removes
 	}

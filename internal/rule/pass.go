@@ -30,6 +30,8 @@ type Package struct {
 	// Graphs are those of the package's roots, and Wiring the controllers that it sets up.
 	Graphs []*graph.Graph
 	Wiring []*graph.Controller
+	// Validations are the walks of its webhooks on the update that removes a finalizer.
+	Validations []*graph.Graph
 	// Referenced holds the IDs of the functions that the package uses as values.
 	Referenced map[string]bool
 	// Reported holds the keys of the defects that this package and its imports have.
@@ -83,8 +85,13 @@ func (p *Package) Check(r *Rule) {
 }
 
 // EachWalk calls ask for the graph of each root.
-func (p *Pass) EachWalk(ask func(*Walk)) {
-	for _, g := range p.Graphs {
+func (p *Pass) EachWalk(ask func(*Walk)) { p.each(p.Graphs, ask) }
+
+// EachValidation calls ask for the graph of each webhook.
+func (p *Pass) EachValidation(ask func(*Walk)) { p.each(p.Validations, ask) }
+
+func (p *Pass) each(graphs []*graph.Graph, ask func(*Walk)) {
+	for _, g := range graphs {
 		if err := walk.WithinLimits(func() { ask(&Walk{p, g}) }); err != nil {
 			g.Reset()
 			p.GiveUp(p.rule.Name, g.Root, err)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
-	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
 // Walk is one rule's view of the graph of one root.
@@ -18,14 +17,35 @@ type Walk struct {
 func (w *Walk) IsReconcile() bool { return w.Root.IsEntry() }
 
 // IsPeripheral reports whether the root is code that no queue retries, such as a command or a webhook.
-func (w *Walk) IsPeripheral() bool { return w.Root.Role == library.Peripheral }
+func (w *Walk) IsPeripheral() bool { return w.Root.Role.IsPeripheral() }
 
 // EntryOr gives the root's own site if it is an entry, and else the place.
 func (w *Walk) EntryOr(at graph.Place) graph.Place {
 	if w.IsReconcile() {
-		return graph.Place{Frame: &graph.Frame{Func: w.Root}, Syntax: w.Root.Syntax}
+		return w.Entry()
 	}
 	return at
+}
+
+// Entry is the place of the root's own declaration.
+func (w *Walk) Entry() graph.Place {
+	return graph.Place{Frame: &graph.Frame{Func: w.Root}, Syntax: w.Root.Syntax}
+}
+
+// KindOf gives the kind that one of the root's watches is of, or "".
+func (w *Walk) KindOf(watch *graph.Watch) string {
+	if watch.Kind == "" && watch.Primary && w.Subject != nil {
+		return w.Subject.Kind()
+	}
+	return watch.Kind
+}
+
+// Retried says how often the root is called again while it fails, in words that follow "is".
+func (w *Walk) Retried() string {
+	if w.IsReconcile() && w.Root.Contract.MayGiveUp {
+		return "retried in vain"
+	}
+	return "retried for ever"
 }
 
 func (w *Walk) note(at graph.Place, text string) {
@@ -92,6 +112,14 @@ func (w *Walk) Report(at graph.Place, strict bool, about ...graph.Place) *Defect
 	}
 	w.Defects = append(w.Defects, defect)
 	return defect
+}
+
+// Gather is as Report, for a defect that has several causes. It gives the defect each time, so that each can be explained.
+func (w *Walk) Gather(at graph.Place) (defect *Defect, isNew bool) {
+	if defect = w.Report(at, false); defect != nil {
+		return defect, true
+	}
+	return w.defectAt(at, false)
 }
 
 func (w *Walk) defectAt(at graph.Place, strict bool) (defect *Defect, isNew bool) {

@@ -183,10 +183,15 @@ func (w *Walker) contentsOf(container *Value) *Value {
 		w.Init(container, contents, w.NewList(nil))
 	default:
 		before := w.newValue(Unknown, ir.Slice).Derive(container)
-		before.Within, before.Given = container.Within, container.Given
+		before.Within, before.Given, before.Text, before.X = container.Within, container.Given, contents, container
 		w.Init(container, contents, w.NewList([]Item{{When: graph.True, Value: before, Spread: true}}))
 	}
 	return w.Get(container, contents, &otherNode)
+}
+
+// IsContents reports whether v is all that the map or channel X held before the walk.
+func (v *Value) IsContents() bool {
+	return v.Kind == Unknown && v.Text == contents && v.X != nil && (v.X.Class == ir.Map || v.X.Class == ir.Channel)
 }
 
 // AddItem adds to the contents of a map, a set or a channel.

@@ -20,8 +20,8 @@ func (w *Walker) PositionOf(element, list *Value) *Value {
 	return v
 }
 
-// element gives the unknown element of a collection at an index.
-func (w *Walker) element(collection, index *Value, n *ir.Node) *Value {
+// Element gives the unknown element of a collection at an index.
+func (w *Walker) Element(collection, index *Value, n *ir.Node) *Value {
 	v, made := w.intern(valueKey{kind: Field, text: contents, x: collection, y: w.Resolve(index)}, n.Class)
 	if made {
 		v.Within, v.Given = collection.Within, collection.Given
@@ -29,6 +29,9 @@ func (w *Walker) element(collection, index *Value, n *ir.Node) *Value {
 	}
 	return v
 }
+
+// IsElement reports whether v is the element of the collection X at the index Y.
+func (v *Value) IsElement() bool { return v.Kind == Field && v.Text == contents }
 
 // index gives of[key].
 func (w *Walker) index(of, key *Value, n *ir.Node) *Value {
@@ -39,7 +42,7 @@ func (w *Walker) index(of, key *Value, n *ir.Node) *Value {
 		switch {
 		case key.Kind != Position || !w.sameList(key.Y, of):
 		case key.X == nil:
-			return w.element(key.Items[0].Value, key, n)
+			return w.Element(key.Items[0].Value, key, n)
 		default:
 			return key.X
 		}
@@ -64,7 +67,7 @@ func (w *Walker) anyElement(of, index *Value, n *ir.Node) *Value {
 		if of.Kind == List {
 			w.domain.Escaped(of)
 		}
-		return w.element(of, index, n)
+		return w.Element(of, index, n)
 	}
 	// The order in which the code takes them is lost.
 	chosen := elements[0]
@@ -82,7 +85,7 @@ func (w *Walker) lookup(items []Item, key *Value, n *ir.Node) *Value {
 		for i := range items {
 			w.domain.Escaped(items[i].Value)
 		}
-		return w.element(w.contentsKey(items), key, n)
+		return w.Element(w.contentsKey(items), key, n)
 	}
 	found := w.Zero(n.Class)
 	if n.Class == ir.Struct {
@@ -91,7 +94,7 @@ func (w *Walker) lookup(items []Item, key *Value, n *ir.Node) *Value {
 	for i := range items {
 		switch item := &items[i]; {
 		case item.Spread && item.GroupOf() == nil:
-			found = w.Choose(item.When, w.element(item.Value, key, n), found)
+			found = w.Choose(item.When, w.Element(item.Value, key, n), found)
 		case item.Removes:
 			found = w.Choose(w.And(item.When, w.sameMember(items, item.Member(), key)), w.Zero(n.Class), found)
 		case item.GroupOf() != nil:

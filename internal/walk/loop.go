@@ -162,7 +162,7 @@ func (w *Walker) visitUnknown(list *Value, item *Item, passes int, element *ir.N
 			}
 			var value *Value
 			if element.Class != ir.Other || list.Class == ir.Map {
-				value = w.element(item.Value, key, element)
+				value = w.Element(item.Value, key, element)
 			}
 			if body(key, value); w.Here != nil && len(w.Events) > events {
 				w.Emit(&graph.Event{At: w.PlaceOf(syntax), Kind: graph.NextElement})

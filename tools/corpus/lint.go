@@ -54,7 +54,8 @@ func (l *linter) lint(t target) (*result, error) {
 		return nil, err
 	}
 	r := &result{dir: dir}
-	cmd := exec.CommandContext(context.Background(), l.binary, "-C", filepath.Join(dir, t.module), "-format=json", t.packages) //nolint:gosec // The command under test.
+	args := append([]string{"-C", filepath.Join(dir, t.module), "-format=json"}, strings.Fields(t.packages)...)
+	cmd := exec.CommandContext(context.Background(), l.binary, args...) //nolint:gosec // The command under test.
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	start := time.Now()

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"slices"
+
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -9,7 +11,14 @@ import (
 
 // Call implements [walk.Domain].
 func (d *domain) Call(c *walk.Call) []*walk.Value {
+	if results, isSync := d.followKey(c); isSync {
+		return results
+	}
 	switch {
+	case c.Ref != nil && c.Ref.Has(ir.NoContext):
+		aligned := *c
+		aligned.Args = slices.Insert(slices.Clone(c.Args), 1, d.Nil)
+		return d.libraryCall(&aligned)
 	case c.Ref != nil && c.Ref.Meaning != library.Unknown:
 		return d.libraryCall(c)
 	case c.Func == nil:
@@ -58,6 +67,8 @@ func (d *domain) finalizerCall(c *walk.Call) []*walk.Value {
 	case library.ContainsFinalizer:
 		list := d.Map(c.Arg(0), func(v *walk.Value) *walk.Value { return d.finalizers(d.objectOf(v)) })
 		return values(d.Boolean(d.Contains(d.Items(list), d.Resolve(c.Arg(1))), list))
+	case library.ConfigFinalizers:
+		return d.configCall(c)
 	default:
 		return d.runFinalizers(c)
 	}
@@ -127,8 +138,16 @@ func (d *domain) simpleCall(c *walk.Call) []*walk.Value {
 		return d.marked(c, graph.FromConfig)
 	case library.Paused:
 		return d.marked(c, graph.FromPause)
-	case library.QueueAdd:
-		d.Emit(&graph.Event{Kind: graph.Requeued})
+	case library.KeyOf, library.SplitKey, library.QueueKey, library.QueueAdd, library.Enqueuer:
+		return d.queueCall(c)
+	case library.NewConfig, library.ConfigField:
+		return d.configCall(c)
+	case library.DryRunClient:
+		return values(d.NewModel(dryRunClient{}, ir.Interface))
+	case library.PatcherOptions:
+		return values(d.withOptions(c.Arg(0), c.Arg(1)))
+	case library.Allow, library.Deny, library.AllowIf:
+		return d.answer(c)
 	case library.GetMeta, library.SetMeta, library.DeepCopy, library.DeepCopyInto:
 		return d.accessorCall(c)
 	default:

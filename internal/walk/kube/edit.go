@@ -88,6 +88,9 @@ func (d *domain) setFinalizers(o *object, list *walk.Value, given bool) {
 		d.Set(o.value, library.FinalizersField, &sliceNode, list)
 		return
 	}
+	if d.adopts(o, list) {
+		return
+	}
 	unreadable, fromCaller := graph.False, false
 	items := slices.DeleteFunc(d.LiveItems(list), func(item walk.Item) bool {
 		foreign := item.Spread || item.GroupOf() != nil && groupOf(item).list.owner.self() != o.self()
@@ -106,6 +109,23 @@ func (d *domain) setFinalizers(o *object, list *walk.Value, given bool) {
 		d.setList(o, list)
 		return nil
 	})
+}
+
+// adopts stores the list of a live object in one that was not read, and reports whether that is what the list is.
+func (d *domain) adopts(o *object, list *walk.Value) bool {
+	groups := groupsIn(d.LiveItems(list))
+	if o.Fetched != nil || o.self() == d.subject || len(groups) == 0 {
+		return false
+	}
+	if !slices.ContainsFunc(groups, func(item walk.Item) bool { return groupOf(item).list.owner.self() != o.self() }) {
+		return false
+	}
+	o.adopted = graph.True // on the other paths the code has chosen not to
+	if len(groups) > 1 || len(d.LiveItems(list)) > 1 {
+		return false
+	}
+	d.setList(o, d.newList(o.self(), nil))
+	return true
 }
 
 func (d *domain) emitDifferences(o *object, before, after []walk.Item, given bool) {
@@ -179,6 +199,9 @@ func (d *domain) runFinalizers(c *walk.Call) []*walk.Value {
 				updated := d.editOne(o, name, op, false)
 				report := d.NewStruct(&ir.Node{Op: ir.Literal, Class: ir.Struct})
 				d.Init(report, "Updated", d.Boolean(updated))
+				if op == graph.Remove { // the hooks run
+					d.Init(report, "StatusUpdated", d.Boolean(d.And(updated, d.Unknown())))
+				}
 				return values(report, d.Nil)
 			}
 		}

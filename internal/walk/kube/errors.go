@@ -18,6 +18,9 @@ type failure struct {
 	notFound, terminal, custom graph.Cond
 	// conflict is the condition that it is a write's conflict.
 	conflict graph.Cond
+	// requeue is the condition that it only asks for a retry. Event is that it is itself
+	// an event to be recorded, and normal that it is or wraps one that reports no trouble.
+	requeue, event, normal graph.Cond
 	// fromServer is true for the error of a request.
 	fromServer bool
 	// wraps are the errors that errors.Is finds in it. hides is true if errors.As, and so IsNotFound, does not.
@@ -36,8 +39,14 @@ func (d *domain) newFailure(f *failure, from ...*walk.Value) *walk.Value {
 	return v
 }
 
+// sentinel gives an error that a package keeps in a variable, to which the library may give a meaning.
+func (d *domain) sentinel(meaning library.Meaning) *failure {
+	d.hasSignals = d.hasSignals || meaning == library.RequeueError
+	return &failure{custom: graph.True, terminal: bdd.Const(meaning == library.Terminal), requeue: bdd.Const(meaning == library.RequeueError)}
+}
+
 // errorTests are the questions that are put to errors again and again.
-type errorTests struct{ notFound, terminal, custom, fromRead walk.Predicate }
+type errorTests struct{ notFound, terminal, custom, fromRead, requeue, event, normal walk.Predicate }
 
 func (d *domain) newErrorTests() errorTests {
 	ofModel := func(get func(*failure) graph.Cond, ofOther func(*walk.Value) graph.Cond) walk.Predicate {
@@ -53,7 +62,10 @@ func (d *domain) newErrorTests() errorTests {
 		notFound: ofModel(func(f *failure) graph.Cond { return f.notFound }, func(v *walk.Value) graph.Cond {
 			return d.inUnknown(v, errorSearch{name: "is NotFound", forReason: true}, func(inner *walk.Value) graph.Cond { return d.Test(&d.errors.notFound, inner) })
 		}),
-		terminal: ofModel(func(f *failure) graph.Cond { return f.terminal }, func(*walk.Value) graph.Cond { return graph.False }),
+		terminal: ofModel(func(f *failure) graph.Cond { return f.terminal }, never),
+		requeue:  ofModel(func(f *failure) graph.Cond { return f.requeue }, never),
+		event:    ofModel(func(f *failure) graph.Cond { return f.event }, never),
+		normal:   ofModel(func(f *failure) graph.Cond { return f.normal }, never),
 		custom:   ofModel(func(f *failure) graph.Cond { return f.custom }, fails),
 		fromRead: walk.Predicate{Holds: func(v *walk.Value) graph.Cond { return bdd.Const(v.From.Has(graph.FromNotFound)) }},
 	}
@@ -216,7 +228,14 @@ func (d *domain) errorCall(c *walk.Call) []*walk.Value {
 	answer := func(cond graph.Cond) []*walk.Value { return values(d.Boolean(cond)) }
 	switch c.Ref.Meaning {
 	case library.NewError:
-		return values(d.newFailure(&failure{}, err))
+		return values(d.newFailure(&failure{}, c.Args...))
+	case library.NewEvent:
+		d.hasSignals = true
+		return values(d.newFailure(&failure{event: graph.True, normal: d.Equal(c.Arg(0), d.Constant(library.NormalEvent, ir.String))}, c.Args...))
+	case library.RequeueError:
+		return values(d.newFailure(d.sentinel(library.RequeueError)))
+	case library.FromList:
+		return values(d.Choose(d.IsZero(err), d.Nil, d.newFailure(&failure{}, err)))
 	case library.NewNotFound:
 		return values(d.newFailure(&failure{notFound: graph.True, fromServer: true}))
 	case library.Errorf:
@@ -289,7 +308,10 @@ func (d *domain) wrapping(wrapped []walk.Item, source *walk.Value) *walk.Value {
 	for _, item := range wrapped {
 		f.notFound = d.Or(f.notFound, d.And(item.When, d.Test(&d.errors.notFound, item.Value)))
 		f.terminal = d.Or(f.terminal, d.And(item.When, d.Test(&d.errors.terminal, item.Value)))
-		f.custom = d.Or(f.custom, d.And(item.When, d.Test(&d.errors.custom, item.Value)))
+		if f.custom = d.Or(f.custom, d.And(item.When, d.Test(&d.errors.custom, item.Value))); d.hasSignals {
+			f.requeue = d.Or(f.requeue, d.And(item.When, d.Test(&d.errors.requeue, item.Value)))
+			f.normal = d.Or(f.normal, d.And(item.When, d.Test(&d.errors.normal, item.Value)))
+		}
 	}
 	return d.newFailure(f, source)
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // ownBusiness are the traits by which a function holds sites, or can decide what a reconcile returns.
-const ownBusiness = ir.Finalizers | ir.Nodes | ir.Requeues | ir.Wiring
+const ownBusiness = ir.Finalizers | ir.Nodes | ir.Requeues | ir.Wiring | ir.Versions
 
 func isActive(v *walk.Value) bool { return v.Active }
 
@@ -36,9 +36,13 @@ func (d *domain) whyNotEnter(c *walk.Call) string {
 	switch {
 	case fn.Body == nil:
 		return "it is too large"
-	case d.Place().Func.Is(ir.PullsQueue):
+	case d.WiringOnly && fn.Is(ir.Registers) && fn.Package != d.Root.Package && c.Ref.Op != ir.Closure && !slices.ContainsFunc(c.Args, isActive):
+		return "its own package has read its wiring"
+	case d.WiringOnly && (d.probe != nil || d.worker != nil) && fn.Is(ir.Enqueues|ir.FinishesKey), d.Validation && fn.Is(ir.API):
+		return ""
+	case d.Place().Func.Is(ir.PullsQueue) && !d.WiringOnly:
 		return "a queue's worker calls it, so it is a root of its own"
-	case c.Ref.Op == ir.Closure || d.isSteered(c):
+	case c.Ref.Op == ir.Closure || d.Place().Func.Is(ir.Synthetic) || d.isSteered(c):
 		return ""
 	case fn.Is(ir.Relevant &^ ir.Deletion):
 		return d.whyNotEnterRelevant(c)
@@ -82,11 +86,11 @@ func (d *domain) whyNotEnterRelevant(c *walk.Call) string {
 		return ""
 	case d.WiringOnly && !fn.Is(ir.Wiring):
 		return "it sets up no controller"
-	case d.Root.Role == library.Peripheral && fn.Package != d.Root.Package && !d.WiringOnly && !slices.ContainsFunc(c.Args, isObject):
+	case d.Root.Role.IsPeripheral() && fn.Package != d.Root.Package && !d.WiringOnly && !slices.ContainsFunc(c.Args, isObject):
 		return "its own package has judged it"
 	case fn.Is(ownBusiness) || slices.ContainsFunc(d.inOrder, func(o *object) bool { return len(o.pending) > 0 && len(d.possibleEdits(o)) > 0 }):
 		return ""
-	case d.Root.Role == library.Peripheral && fn.Returns(library.Object) < 0:
+	case d.Root.Role.IsPeripheral() && fn.Returns(library.Object) < 0:
 		return "it holds no site, and nothing here is retried"
 	case fn.Is(ir.Writes) && d.isLive() && !slices.ContainsFunc(fn.Results, func(r ir.Node) bool { return r.Class != ir.Error }):
 		return "it is normal work on a live object, and holds no site"

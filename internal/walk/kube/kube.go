@@ -15,6 +15,8 @@ type Options struct {
 	Primary []string
 	// WiringOnly is true if only the graph's controllers are wanted.
 	WiringOnly bool
+	// Validation is true if the root is a webhook, to be walked on the update that removes a finalizer.
+	Validation bool
 	// Callers says why the root's callers were not followed to it, if it has any.
 	// They may have tested anything, so a defect must then be complete inside the root.
 	Callers *graph.Doubt
@@ -41,8 +43,16 @@ type domain struct {
 	subject  *object
 	lastRead *graph.Event
 	found    map[lookup][]found
-	// probes counts the predicates that are being tried on a made-up event, and edits the edits that the walk has run.
-	probes, edits int
+	// queued is the condition that the code has put its key back on a queue.
+	queued graph.Cond
+	// hasSignals is true once an error has been made that is no failure.
+	hasSignals bool
+	applies    []application
+	// update is the made-up one that the code is looking at, or nil.
+	update *update
+	wiring
+	// edits counts the edits that the walk has run.
+	edits int
 	// lending is true while changes are recorded that code which is not followed may have made.
 	lending bool
 	// clock orders the entries of the objects' histories.
@@ -70,16 +80,18 @@ func (d *domain) run() {
 	if d.Callers != nil {
 		d.Assume(d.Doubtful(d.Callers))
 	}
-	if results := d.Run(d.params); d.Here != nil {
-		exit := &graph.Event{Kind: graph.Exit, Return: d.describeReturn(d.Root, results)}
-		d.handOver(results, nil)
-		if !d.Root.IsEntry() && !d.Root.IsLiteral() {
-			d.handOver(d.params, d.Callers)
-		}
-		d.loseControllersIn(results)
-		d.loseControllersIn(d.params)
-		d.Emit(exit)
+	if d.Validation {
+		d.receiveUpdate()
 	}
+	if results := d.Run(d.params); d.Here != nil {
+		if d.WiringOnly {
+			d.startWorkers()
+		}
+		d.exit(results)
+	}
+	d.connectListeners()
+	d.listInlineWorkers()
+	d.markRemovals()
 	for _, o := range d.inOrder {
 		o.kind()
 	}
@@ -87,30 +99,6 @@ func (d *domain) run() {
 		d.Subject = d.subject.Object
 	}
 	d.Finish()
-}
-
-func (d *domain) parameters() []*walk.Value {
-	root := d.Root
-	params := make([]*walk.Value, len(root.Params))
-	for i := range root.Params {
-		v := d.Fresh(&root.Params[i])
-		switch params[i], v.Given = v, true; {
-		case isObject(v):
-			d.objectOf(v)
-		case i == 0 && root.Method:
-			v.From = graph.FromConfig
-		default:
-			v.From = graph.FromParam
-		}
-		if root.IsEntry() && i == len(params)-1 {
-			if v.NonZero = true; v.Class == library.Object {
-				d.subject = d.objectOf(v)
-			} else {
-				v.From, d.request = graph.FromRequest, v
-			}
-		}
-	}
-	return params
 }
 
 // Types for the values that no node describes.
@@ -168,63 +156,4 @@ func (d *domain) Signature(v *walk.Value) uint64 {
 		return 4
 	}
 	return 0
-}
-
-// Returned implements [walk.Domain].
-func (d *domain) Returned(fn *ir.Func, stmt *ir.Node, results []*walk.Value) {
-	if i := fn.Returns(ir.Struct); i >= 0 && fn.Is(ir.Deletion) {
-		d.doubtAnswer(results[i])
-	}
-	if d.WiringOnly || fn.Returns(library.Result) < 0 && fn.Returns(ir.Error) < 0 {
-		return
-	}
-	r := d.describeReturn(fn, results)
-	r.Early = !stmt.Has(ir.Final)
-	d.Emit(&graph.Event{At: d.PlaceOf(stmt.Syntax), Return: r})
-}
-
-// doubtAnswer puts in doubt what cannot be read of a struct that is made only for a deleting subject.
-// That may be how the helper tells its caller of the deletion.
-func (d *domain) doubtAnswer(answer *walk.Value) {
-	if answer.Kind != walk.Struct || d.subject == nil || d.Possible(d.subject.Deleting.Not()) {
-		return
-	}
-	for _, name := range answer.Fields() {
-		if v := d.Get(answer, name, &otherNode); v.Kind == walk.Unknown && v.Class != ir.Error && !isObject(v) {
-			v.From |= graph.FromUnseen
-		}
-	}
-}
-
-func (d *domain) describeReturn(fn *ir.Func, results []*walk.Value) *graph.Return {
-	r := &graph.Return{}
-	if i := fn.Returns(library.Result); i >= 0 {
-		r.Delay, r.Requeue = d.requeues(results[i])
-	}
-	if i := fn.Returns(ir.Error); i >= 0 && results[i].Kind != walk.Nil {
-		err := results[i]
-		r.Fails, r.Terminal, r.NotFound = d.IsZero(err).Not(), d.Test(&d.errors.terminal, err), d.Test(&d.errors.notFound, err)
-		r.Custom, r.FromRead = d.Test(&d.errors.custom, err), d.Test(&d.errors.fromRead, err)
-	}
-	return r
-}
-
-// requeues gives the conditions that a Result sets RequeueAfter and Requeue. A delay that the
-// code computes counts as set, but one that is copied from an unknown Result may be zero.
-func (d *domain) requeues(result *walk.Value) (delay, requeue graph.Cond) {
-	ofField := func(name string, n *ir.Node, isSet func(*walk.Value) graph.Cond) graph.Cond {
-		return d.Fold(result, func(result *walk.Value) graph.Cond {
-			if result.Kind == walk.Nil || result.Kind == walk.Struct && !result.Escaped && !result.Has(name) {
-				return graph.False
-			}
-			return d.Fold(d.Get(result, name, n), isSet)
-		})
-	}
-	delay = ofField(library.RequeueAfter, &numberNode, func(v *walk.Value) graph.Cond {
-		if v.Kind == walk.Const || v.Kind == walk.Nil || v.Kind == walk.Field && v.Text == library.RequeueAfter || d.WasTestedForZero(v) {
-			return d.Truth(v)
-		}
-		return graph.True
-	})
-	return delay, ofField(library.Requeue, &boolNode, d.Truth)
 }

@@ -34,6 +34,15 @@ type object struct {
 	askedAs *walk.Value
 	// first is the finalizer list before the walk, once that has been asked for.
 	first *walk.Value
+	// mayBeFetched is true if a request that the walk did not see may have filled the copy.
+	mayBeFetched bool
+	// emptyOnError is true if a failed read leaves the copy with no name.
+	emptyOnError bool
+	// stamped is where the code last set the resourceVersion, and adopted the condition that it has set the finalizers to another object's.
+	stamped graph.Place
+	adopted graph.Cond
+	// merged is a call out of view that had the copy together with another object, or nil.
+	merged *graph.Doubt
 }
 
 // Slots of an object's value. The last two are the original's.
@@ -92,7 +101,7 @@ func (d *domain) objectOf(v *walk.Value) *object {
 	if v.Kind == walk.Field && v.Text == "[]" {
 		if o.Item = true; v.X.Root != nil && v.X.Root != v {
 			list := d.objectOf(v.X.Root)
-			o.Fetched, o.filledAt = list.Fetched, list.filledAt
+			o.Fetched, o.filledAt, o.Cached = list.Fetched, list.filledAt, list.Cached
 		}
 	}
 	if o.built {
@@ -134,18 +143,20 @@ var sources = map[string]graph.Source{
 // Describe implements [walk.Domain].
 func (d *domain) Describe(v, owner *walk.Value, n *ir.Node) {
 	if owner != nil && isObject(owner) && v.Text != "[]" {
-		v.From, v.Root = cmp.Or(sources[v.Text], graph.FromObject), owner
+		v.From, v.Root = cmp.Or(sources[v.Text], graph.FromObject)|owner.From&graph.FromOld, owner
 	}
 	if n.Has(ir.Immutable) {
 		v.From |= graph.FromImmutable
 	}
 	switch {
 	case isObject(v):
-		v.Root, v.Within, v.From = v, v, graph.FromObject|v.From&(graph.FromLimit|graph.FromUnseen)
+		v.Root, v.Within, v.From = v, v, graph.FromObject|v.From&(graph.FromLimit|graph.FromUnseen|graph.FromOld)
 		v.Escaped = v.Kind == walk.Struct // no rule needs a built object's unset fields to be zero
 		v.Active = d.WiringOnly && v.Kind == walk.Struct
 	case n.Op == ir.Global && n.Class == ir.Error:
-		v.Kind, v.Model, v.From, v.NonZero, v.Active = walk.Modelled, &failure{custom: graph.True}, graph.FromError, true, true
+		v.Kind, v.Model, v.From, v.NonZero, v.Active = walk.Modelled, d.sentinel(n.Meaning), graph.FromError, true, true
+	case d.WiringOnly && v.Kind == walk.Struct && !v.Escaped && d.Program.Types[v.Type] != nil:
+		d.structs = append(d.structs, v)
 	case v.Type == library.LockType:
 		v.Active = true
 	}
@@ -178,7 +189,7 @@ func (d *domain) sharedField(o *object, name string) *walk.Value {
 		return d.Get(o.value, slot, &otherNode)
 	}
 	v := d.Fresh(&stringNode)
-	v.Kind, v.X, v.Text, v.From, v.Root, v.Given = walk.Field, o.value, name, sources[name], o.value, o.value.Given
+	v.Kind, v.X, v.Text, v.From, v.Root, v.Given = walk.Field, o.value, name, sources[name]|o.value.From&graph.FromOld, o.value, o.value.Given
 	if d.Init(o.value, metaSlot+name, v); name == library.DeletionField {
 		v.Class = ir.Other
 		d.Init(v, "Time", v)
@@ -197,6 +208,7 @@ func (d *domain) Store(owner *walk.Value, field *ir.Node, v *walk.Value, assign 
 	case library.VersionField:
 		d.version(o)
 		d.Set(o.value, versionSlot, &otherNode, v)
+		o.stamped = d.Place()
 	default:
 		d.meta(o, field.Text)
 		d.Set(o.value, field.Text, field, v)
@@ -223,7 +235,11 @@ func (d *domain) copyObject(source *object, n *ir.Node) *object {
 		for _, name := range source.value.Fields() {
 			d.Init(v, name, d.Get(source.value, name, &otherNode))
 		}
+		if source.value.Has(versionSlot) {
+			d.Init(v, versionSlot, d.version(source))
+		}
 	}
+	v.From |= source.value.From & graph.FromOld
 	v.Hint, v.NonZero = cmp.Or(n.Type, source.kind()), true
 	o := d.objectOf(v)
 	if o.at = d.PlaceOf(n.Syntax); n.Has(ir.ByValue) {
@@ -260,6 +276,7 @@ func (d *domain) copyState(target, source *object) {
 		target.becomeCopyOf(source)
 	}
 	target.built, target.Fetched, target.Item = false, source.Fetched, source.Item
+	target.mayBeFetched, target.adopted, target.merged, target.stamped = source.mayBeFetched, source.adopted, source.merged, source.stamped
 	target.filledAt, target.madeAt = source.filledAt, d.Here
 	target.Shared = target.Shared || source.Fetched == nil
 	d.setList(target, d.finalizers(source))
@@ -300,7 +317,7 @@ func (d *domain) Escaped(v *walk.Value) {
 			o.Shared, o.Kept = true, true
 			d.note(o, escaped)
 		} else if wired, ok := modelOf[*controller](held); ok {
-			wired.Unreadable = true
+			wired.lose()
 		}
 	})
 }

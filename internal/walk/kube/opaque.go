@@ -16,10 +16,15 @@ func (d *domain) opaque(c *walk.Call) []*walk.Value {
 	if results := d.guessListCall(c); results != nil {
 		return results
 	}
+	if d.Validation && d.request != nil && d.decode(c) {
+		return values(d.Nil)
+	}
+	d.noteQueueing(c)
+	d.noteMerge(c)
 	outside := c.Func == nil && c.Stmt.Has(ir.Outside) || c.Func != nil && c.Func.Is(ir.CallsOutside|ir.API)
 	doubt, objects := d.doubtOfCall(c)
 	if doubt != nil {
-		d.Emit(&graph.Event{Call: &graph.Call{Doubt: doubt, Objects: objects}})
+		d.Emit(&graph.Event{Call: &graph.Call{Doubt: doubt, Objects: objects, Site: d.isAboutFinalizers(c)}})
 	}
 	if outside {
 		d.Emit(&graph.Event{Kind: graph.Outside})
@@ -41,6 +46,31 @@ func (d *domain) opaque(c *walk.Call) []*walk.Value {
 		}
 	}
 	return results
+}
+
+// noteQueueing records what a call that is not entered may add to a queue.
+func (d *domain) noteQueueing(c *walk.Call) {
+	if c.Callee != nil {
+		if adder, ok := modelOf[*enqueuer](c.Callee); ok {
+			d.enqueue(adder.queue, nil)
+			return
+		}
+	}
+	forEffect := len(c.Results) == 0 || c.Stmt.Has(ir.Unused)
+	switch {
+	case d.probe != nil:
+		d.probe.unfollowed = d.probe.unfollowed || c.Func == nil && forEffect && !d.probe.filtering || c.Func != nil && c.Func.Is(ir.Enqueues|ir.CallsBack|ir.API) && forEffect
+	case c.Func != nil && c.Func.Is(ir.Enqueues):
+		d.enqueue(d.Nil, nil)
+	case d.WiringOnly && c.Func == nil && slices.ContainsFunc(c.Args, func(v *walk.Value) bool { return v.Class == ir.Error }) && slices.ContainsFunc(c.Args, isKey):
+		d.noteRetry() // a library deals with the outcome
+	}
+}
+
+// isAboutFinalizers reports whether a call out of view is known to concern finalizers: by its name, or by one that it is given.
+func (d *domain) isAboutFinalizers(c *walk.Call) bool {
+	return c.Func == nil && c.Ref != nil && !c.Ref.Has(ir.FirstParty) &&
+		(c.Stmt.Has(ir.MayEdit) || c.Stmt.Has(ir.Outside) && slices.ContainsFunc(c.Args, func(v *walk.Value) bool { return d.names[v] }))
 }
 
 func calleeName(c *walk.Call) string {
@@ -69,6 +99,7 @@ func (d *domain) doubtOfCall(c *walk.Call) (*graph.Doubt, []*graph.Object) {
 	case c.Ref == nil && c.Callee.From.Has(graph.FromLimit|graph.FromUnseen):
 		doubt.Reason, doubt.Limit = "the function that is called here is not known", c.Callee.From.Has(graph.FromLimit)
 		return doubt, nil
+	case d.isAboutFinalizers(c):
 	case c.Ref != nil && (c.Func != nil || !c.Ref.Has(ir.FirstParty) || len(c.Alternatives) > 0 || isAccessor(c)):
 		return nil, nil
 	}
@@ -84,6 +115,9 @@ func (d *domain) doubtOfCall(c *walk.Call) (*graph.Doubt, []*graph.Object) {
 		return nil, nil
 	}
 	doubt.Reason = "the object is handed to " + calleeName(c) + ", which has no implementation in view"
+	if d.isAboutFinalizers(c) {
+		doubt.Reason = "the object is handed to " + calleeName(c) + ", which is not a known helper"
+	}
 	return doubt, objects
 }
 
@@ -146,6 +180,7 @@ func (d *domain) lend(c *walk.Call, editor *graph.Doubt) {
 				o := d.objectOf(v)
 				if requests {
 					d.outdate(o)
+					o.mayBeFetched = o.mayBeFetched || changes
 				}
 				if keeps && c.Func == nil {
 					o.Kept = true
@@ -180,7 +215,7 @@ func takesClient(c *walk.Call) bool {
 // disturb records that code out of view may have changed what v points to.
 func (d *domain) disturb(v *walk.Value, onlyStatus bool) {
 	if wired, ok := modelOf[*controller](v); ok {
-		wired.Unreadable = true
+		wired.lose()
 	}
 	switch {
 	case v.Kind == walk.Choice:
@@ -224,7 +259,7 @@ func (d *domain) runCallbacks(c *walk.Call) (from graph.Source) {
 			}
 		}
 		switch {
-		case fn.Is(ir.Relevant) && arg.Node.Op == ir.Closure:
+		case fn.Is(ir.Relevant) && arg.Node.Op == ir.Closure, d.WiringOnly && fn.Is(ir.Registers):
 			d.Continue(run)
 		case fn.Changes != 0 && !fn.Is(ir.Relevant):
 			d.When(d.Unknown(), run)
@@ -247,6 +282,8 @@ func (d *domain) results(c *walk.Call, outside bool) []*walk.Value {
 		case outside:
 			if v = d.Fresh(typed); !isObject(v) && !takesClient(c) {
 				v.From = graph.FromOutside
+			} else if isObject(v) {
+				d.objectOf(v).mayBeFetched = true
 			}
 		case hasContext(c) || name == "" || len(c.Args) == 0 && typed.Class != ir.String || typed.Class == library.Object && len(c.Args) > 1:
 			v = d.Fresh(typed, c.Args...)
@@ -282,6 +319,9 @@ func (d *domain) markResult(c *walk.Call, v *walk.Value, typed *ir.Node, outside
 		v.From |= graph.FromChange // it may say whether it changed something
 	case isVerdict(*typed) && !outside && v.Root != nil && !slices.ContainsFunc(c.Args, isActive) && (fn != nil || !v.From.Has(graph.FromConfig)):
 		v.From |= graph.FromCheck
+	}
+	if isVerdict(*typed) {
+		v.From &^= graph.FromOld // an object that has not changed can pass
 	}
 	if typed.Class == ir.Error {
 		v.From |= graph.FromError

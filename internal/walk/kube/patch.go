@@ -33,6 +33,8 @@ type snapshot struct {
 	clock   int
 	edits   graph.Edits
 	version *walk.Value
+	// list is the finalizers of an object that no request has filled, and else nil.
+	list *walk.Value
 }
 
 // diff is a merge patch between two snapshots.
@@ -110,7 +112,10 @@ func (d *domain) locks(options *walk.Value) (locked graph.Cond, unreadable bool)
 
 func (d *domain) snapshot(o *object) *snapshot {
 	d.clock++
-	s := &snapshot{of: o, at: o.at, clock: d.clock, edits: d.possibleEdits(o), version: d.version(o)}
+	s := &snapshot{of: o, at: o.at, clock: d.clock, edits: d.possibleEdits(o), version: d.versionOf(o)}
+	if o.built {
+		s.list = d.finalizers(o)
+	}
 	if o.copied == 0 {
 		s.at = d.Place()
 	}
@@ -155,6 +160,7 @@ func (d *domain) describeDiff(write *graph.Write, f *diff) {
 	if f.by.unreadable {
 		write.Style = graph.Unreadable
 	}
+	d.describeStubs(write, f)
 
 	onlyInBase := slices.Clone(before.edits)
 	for _, edit := range after.edits {
@@ -201,6 +207,10 @@ func (d *domain) sendPatch(c *walk.Call, o *object) []*walk.Value {
 	return d.EachPointee(given, func(given *walk.Value) []*walk.Value {
 		write := graph.Write{Verb: graph.Patch, Status: c.Ref.Meaning == library.StatusPatch || d.isStatusClient(c.Arg(0))}
 		switch p, known := modelOf[*patch](given); {
+		case !known && given.Text == library.MergePatch:
+			return d.sendBy(c, d.wholeOf(o, graph.Patch, write.Status), o)
+		case !known && given.Text == library.ApplyPatch:
+			write.Style, write.Locked, write.Saves, write.Mixed = graph.Applied, graph.True, d.possibleEdits(o), graph.True
 		case !known:
 			if write.Saves, write.Mixed = d.possibleEdits(o), graph.True; c.Ref.Meaning == library.HelperPatch {
 				write.Style = graph.PatchHelper
@@ -221,7 +231,7 @@ func (d *domain) sendPatch(c *walk.Call, o *object) []*walk.Value {
 // sendTypedPatch is client-go's Patch: (client, ctx, name, type, data, options, subresources).
 func (d *domain) sendTypedPatch(c *walk.Call) []*walk.Value {
 	write := graph.Write{Verb: graph.Patch}
-	write.Status = slices.ContainsFunc(d.Items(c.Arg(6)), func(sub walk.Item) bool { return sub.Value.Kind == walk.Const && sub.Value.Text != "" })
+	write.Status = slices.ContainsFunc(d.Items(c.Arg(len(c.Args)-1)), func(sub walk.Item) bool { return sub.Value.Kind == walk.Const && sub.Value.Text != "" })
 	return d.sendData(c, write, c.Arg(3), c.Arg(4), d.bearer(d.Resolve(c.Arg(2)), c.Ref.Type))
 }
 
@@ -235,6 +245,11 @@ func (d *domain) sendData(c *walk.Call, blank graph.Write, media, data *walk.Val
 				write.Style = map[string]graph.Style{library.MergePatchType: graph.MergeDiff, library.StrategicPatchType: graph.StrategicDiff}[media.Text]
 				if d.describeDiff(&write, f); c.Ref.Meaning.IsTyped() {
 					target = f.after.of
+				}
+			case media.Text == library.ApplyPatchType:
+				write.Style, write.Locked, write.Saves, write.Mixed = graph.Applied, graph.True, d.editsOfAnyCopy(o), graph.True
+				if text, _ := textOf(data); patchbody.NamesFinalizers(text) {
+					write.Body.Effect = patchbody.Removes // it says which entries are the sender's
 				}
 			case !d.describeBody(&write, media.Text, data, o):
 				write.Saves, write.Mixed = d.editsOfAnyCopy(o), graph.True

@@ -25,10 +25,16 @@ func (d *domain) clientCall(c *walk.Call) []*walk.Value {
 		if resource := c.Arg(0); resource.Text == library.NodeResource || resource.Has("Resource") && d.field(resource, "Resource", ir.String).Text == library.NodeResource {
 			o.Type = library.NodeKind // a dynamic client
 		}
-		return d.respond(o, d.get(c.Arg(2), o))
+		err := d.get(c.Arg(2), o)
+		if o.emptyOnError = c.Ref.Type != ""; o.emptyOnError {
+			return values(o.value, err)
+		}
+		return d.respond(o, err)
 	case library.ListerGet:
 		o := d.response(c)
-		return d.respond(o, d.get(c.Arg(1), o))
+		return d.respond(o, d.get(c.Arg(len(c.Args)-1), o))
+	case library.StoreGet:
+		return d.getFromStore(c)
 	case library.GetRelated:
 		o := d.response(c)
 		return d.respond(o, d.get(d.Computed("related", &stringNode, c.Arg(2)), o))
@@ -43,21 +49,54 @@ func (d *domain) clientCall(c *walk.Call) []*walk.Value {
 		o := d.response(c)
 		return d.respond(o, d.list(o))
 	case library.Delete:
-		return d.eachObject(c.Arg(2), func(o *object) []*walk.Value {
-			d.outdate(o)
-			return values(d.read(&graph.Read{Verb: graph.Delete, Object: o.self().Object, Kind: o.kind(), Again: !o.built}))
-		})
-	case library.TypedDelete:
-		read := &graph.Read{Verb: graph.Delete, Kind: c.Ref.Type}
-		if o := d.bearer(d.Resolve(c.Arg(2)), c.Ref.Type); o != nil {
-			read.Object, read.Again = o.Object, true
+		return d.delete(c.Arg(2))
+	case library.SubResourceCreate:
+		if library.IsEviction(d.Resolve(c.Arg(3)).Type) {
+			return d.delete(c.Arg(2))
 		}
-		return values(d.read(read))
+		return values(d.send(&graph.Write{Verb: graph.Create, Style: graph.WholeObject}, nil))
+	case library.Evict:
+		name := d.Map(c.Arg(2), func(eviction *walk.Value) *walk.Value { return d.meta(d.objectOf(eviction), "Name") })
+		return d.deleteByName(name, library.PodKind)
+	case library.DeleteAll:
+		read := &graph.Read{Verb: graph.Delete, Kind: c.Ref.Type, Failed: d.Failure()}
+		d.Emit(&graph.Event{Read: read})
+		return values(d.Choose(read.Failed, d.newFailure(&failure{fromServer: true}), d.Nil))
+	case library.TypedDelete:
+		return d.deleteByName(c.Arg(2), c.Ref.Type)
 	case library.SubResource:
 		return values(d.NewModel(statusClient{}, ir.Interface))
 	default:
 		return d.writeCall(c)
 	}
+}
+
+func (d *domain) delete(target *walk.Value) []*walk.Value {
+	return d.eachObject(target, func(o *object) []*walk.Value {
+		d.outdate(o)
+		return values(d.read(&graph.Read{Verb: graph.Delete, Object: o.self().Object, Kind: o.kind(), Again: !o.built}))
+	})
+}
+
+func (d *domain) deleteByName(name *walk.Value, kind string) []*walk.Value {
+	read := &graph.Read{Verb: graph.Delete, Kind: kind}
+	if o := d.bearer(d.Resolve(name), kind); o != nil {
+		read.Object, read.Again = o.Object, true
+	}
+	return values(d.read(read))
+}
+
+// getFromStore looks up a key in an informer's store. A store can hold anything, so only the request's own key is taken for that of an object.
+func (d *domain) getFromStore(c *walk.Call) []*walk.Value {
+	if d.subject != nil || !d.isRequested(d.Resolve(c.Arg(1))) {
+		return d.results(c, false)
+	}
+	o := d.objectOf(d.Fresh(&objectNode))
+	o.Cached, o.value.NonZero = true, true
+	d.get(c.Arg(1), o)
+	read := d.lastRead.Read
+	found := d.Or(read.Missing, read.Failed).Not()
+	return values(d.Choose(found, o.value, d.Nil), d.Boolean(found), d.Choose(read.Failed, d.newFailure(&failure{fromServer: true}), d.Nil))
 }
 
 // nameIn gives the name in an object key.
@@ -91,7 +130,7 @@ func (d *domain) response(c *walk.Call) *object {
 		v.Root, v.From = v, graph.FromItems
 	}
 	o := d.objectOf(v)
-	o.Type = c.Ref.Type
+	o.Type, o.Cached = c.Ref.Type, c.Ref.Meaning == library.ListerGet || c.Ref.Meaning == library.ListerList
 	return o
 }
 
@@ -112,7 +151,10 @@ func (d *domain) bearer(name *walk.Value, kind string) *object {
 
 // isRequested reports whether the name is the request's own.
 func (d *domain) isRequested(name *walk.Value) bool {
-	if name.Kind != walk.Field || name.Text != "Name" {
+	if name.IsElement() && name.From == graph.FromRequest && d.request != nil && d.request.Class == ir.String {
+		return true // a key that is split by hand
+	}
+	if name != d.request && (name.Kind != walk.Field || name.Text != "Name") {
 		return false
 	}
 	for name.Kind == walk.Field {
@@ -141,7 +183,7 @@ func (d *domain) get(name *walk.Value, o *object) *walk.Value {
 			o.becomeCopyOf(same)
 		}
 	}
-	read.Object, read.Requested = o.self().Object, o.self() == d.subject && d.request != nil && !read.Again
+	read.Object, read.Requested = o.self().Object, o.self() == d.subject && d.request != nil && !read.Again && !d.Validation
 	err := d.read(read)
 	d.fill(o)
 	key := lookup{d.firstName(name), read.Kind}

@@ -77,6 +77,8 @@ func (d *domain) DoubtOf(from graph.Source, root *walk.Value) *graph.Doubt {
 		doubt.Reason, doubt.Limit = "a test depends on something that the walk left out", true
 	case from.Has(graph.FromUnseen):
 		doubt.Reason = "a test depends on code that is not followed"
+	case from.Has(graph.FromOld):
+		doubt.Reason = "a test of the old object cannot be read"
 	case from.Has(graph.FromFinalizers):
 		doubt.Reason = "a test of the finalizer list cannot be read"
 	case from.Has(graph.FromNotFound):
@@ -94,6 +96,9 @@ func (d *domain) DoubtOf(from graph.Source, root *walk.Value) *graph.Doubt {
 
 // Decide implements [walk.Domain].
 func (d *domain) Decide(form graph.Form, x, y *walk.Value) (graph.Cond, bool) {
+	if cond, ok := d.decideOfOld(form, x, y); ok {
+		return cond, true
+	}
 	if form == graph.IsZero {
 		return d.decideZero(x)
 	}
@@ -121,6 +126,8 @@ func (d *domain) Decide(form graph.Form, x, y *walk.Value) (graph.Cond, bool) {
 				model.seek(other)
 				return graph.False, true
 			}
+		case updateOperation:
+			return d.isOperation(other)
 		case *failure:
 			return d.equalErrors(other), true
 		case *diff:
@@ -154,7 +161,7 @@ func (d *domain) decideZero(v *walk.Value) (graph.Cond, bool) {
 
 // filled gives the condition that the read of the object succeeded.
 func (d *domain) filled(o *object) graph.Cond {
-	if read := o.Fetched.Read; o.value.Kind == walk.Struct && o.reads == 1 {
+	if read := o.Fetched.Read; (o.value.Kind == walk.Struct || o.emptyOnError) && o.reads == 1 {
 		return d.Or(read.Missing, read.Failed).Not()
 	}
 	return graph.True
@@ -166,13 +173,13 @@ func (d *domain) deepEqual(c *walk.Call) *walk.Value {
 	if last := len(args) - 1; len(args) > 2 && args[last].Kind == walk.List && len(args[last].Items) == 0 {
 		args = args[:last] // options
 	}
-	a, b := d.Resolve(args[len(args)-2]), d.Resolve(args[len(args)-1])
+	a, b, _ := d.counterparts(d.Resolve(args[len(args)-2]), d.Resolve(args[len(args)-1]))
 	if grown, shrunk, ok := d.compareLists(a, b); ok {
 		return d.Boolean(d.Or(grown, shrunk).Not(), a, b)
 	}
 	return d.Boolean(d.Fold(a, func(a *walk.Value) graph.Cond {
 		return d.Fold(b, func(b *walk.Value) graph.Cond {
-			if a.Class == library.Object && b.Class == library.Object && a != b && !d.probing() {
+			if a.Class == library.Object && b.Class == library.Object && a != b && d.probe == nil && d.update == nil {
 				return d.equalObjects(d.objectOf(a), d.objectOf(b))
 			}
 			return d.Or(bdd.Const(a == b), d.perhapsEqual(a, b))

@@ -10,40 +10,57 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
+// wiring is what a walk keeps while it reads how controllers are set up.
+type wiring struct {
+	wired     []*controller
+	listeners []*listener
+	// worker is the latest of the workers.
+	worker  *worker
+	workers []*worker
+	// structs are those that the walk has made, of the project's own types.
+	structs []*walk.Value
+	// probe is the trial that is running, or nil.
+	probe *probe
+}
+
 // controller is a builder, or the controller that it builds. It gathers the
 // watches of all paths, as any of them may be the one that wakes a gate.
-type controller struct{ *graph.Controller }
-
-// predicates are all, or any, of a list.
-type predicates struct {
-	list *walk.Value
-	all  bool
+type controller struct {
+	*graph.Controller
+	// queue is what informers' handlers add to, or nil if the framework has handlers of its own.
+	queue *walk.Value
+	// filters are the predicates for all its watches but the raw ones, whose indexes are in raw.
+	filters []walk.Item
+	raw     []int
+	// isClosed is true if whoever holds it can add no more watches.
+	isClosed bool
 }
 
 // source is a source of the events of one kind.
 type source struct{ graph.Watch }
 
 func (c *controller) Signature() uint64 { return walk.Mix(uint64(len(c.Watches)), uint64(c.At.Syntax)) } //nolint:gosec // It is not negative.
-func (*predicates) Signature() uint64   { return walk.Hash("predicates") }
 func (s *source) Signature() uint64     { return walk.Hash(s.Kind) }
 
 // wiringCall runs a call that sets up a controller.
 func (d *domain) wiringCall(c *walk.Call) []*walk.Value {
 	switch c.Ref.Meaning {
 	case library.NewBuilder:
-		return values(d.NewModel(&controller{&graph.Controller{At: d.Place()}}, ir.Struct))
+		return values(d.NewModel(&controller{Controller: &graph.Controller{At: d.Place()}}, ir.Struct))
 	case library.NewController:
-		wired := &controller{&graph.Controller{}}
+		wired := &controller{Controller: &graph.Controller{}}
 		d.complete(wired, d.field(c.Arg(len(c.Args)-1), "Reconciler", ir.Interface))
 		return values(d.NewModel(wired, ir.Interface), d.Nil)
 	case library.AllPredicates, library.AnyPredicate:
-		return values(d.NewModel(&predicates{c.Arg(0), c.Ref.Meaning == library.AllPredicates}, ir.Interface))
+		return values(d.NewModel(&predicates{c.Arg(0), c.Ref.Meaning == library.AllPredicates, d.Place()}, ir.Interface))
 	case library.AsReconciler:
 		return values(c.Arg(1))
 	case library.KindSource:
 		return values(d.NewModel(&source{d.watchOf(c.Arg(1), c.Arg(2), c.Arg(3))}, ir.Interface))
-	default:
+	case library.For, library.Watches, library.WatchesRaw, library.EventFilter, library.Complete, library.WithSync, library.WithInformers, library.ResyncEvery:
 		return d.EachPointee(c.Arg(0), func(builder *walk.Value) []*walk.Value { return d.builderCall(c, builder) })
+	default:
+		return d.registerCall(c)
 	}
 }
 
@@ -55,28 +72,40 @@ func (d *domain) builderCall(c *walk.Call, builder *walk.Value) []*walk.Value {
 		}
 	})
 	if !known {
-		if c.Ref.Meaning == library.Complete {
-			d.complete(&controller{&graph.Controller{Unreadable: true}}, c.Arg(1))
+		if c.Ref.Meaning != library.Complete && c.Ref.Meaning != library.WithSync {
+			return nil
 		}
-		return nil
+		wired = &controller{Controller: &graph.Controller{Unreadable: true}}
+		builder = d.NewModel(wired, ir.Struct)
 	}
 	options := c.Arg(len(c.Args) - 1)
 	switch c.Ref.Meaning {
 	case library.For, library.Watches:
 		for _, kind := range d.Pointees(c.Arg(1)) {
 			watch := d.watchOf(kind.Value, d.Nil, options)
+			wired.Unreadable = wired.Unreadable || watch.Kind == ""
 			watch.Primary = c.Ref.Meaning == library.For
 			wired.add(watch)
 		}
 	case library.WatchesRaw:
+		wired.raw = append(wired.raw, len(wired.Watches))
 		wired.add(d.rawWatch(c.Arg(1), c.Arg(2), options))
 		if len(c.Results) > 0 && c.Results[0].Class == ir.Error {
 			return values(d.Nil)
 		}
 	case library.EventFilter:
-		wired.Filter |= d.drops(c.Arg(1), "")
+		wired.filters = append(wired.filters, walk.Item{When: d.Passed(d.Here), Value: c.Arg(1)})
+	case library.WithSync:
+		d.register(wired, c.Arg(1), library.ContractOf(library.WithSync))
+		d.enrol(wired) // another function may complete it
+	case library.WithInformers:
+		for _, item := range d.Items(options) {
+			wired.add(graph.Watch{Kind: d.kindOfInformer(item.Value), At: d.Place()})
+		}
+	case library.ResyncEvery:
+		wired.add(graph.Watch{Periodic: true})
 	default:
-		if d.complete(wired, c.Arg(len(c.Args)-1)); len(c.Results) < 2 {
+		if d.complete(wired, c.Arg(len(c.Args)-1)); len(c.Results) < 2 && !wired.isClosed {
 			return nil
 		}
 	}
@@ -84,19 +113,22 @@ func (d *domain) builderCall(c *walk.Call, builder *walk.Value) []*walk.Value {
 }
 
 func (c *controller) add(watch graph.Watch) {
-	c.Watches, c.Unreadable = append(c.Watches, watch), c.Unreadable || watch.Kind == "" && !watch.Periodic
+	c.Watches, c.Unreadable = append(c.Watches, watch), c.Unreadable || watch.Kind == "" && !watch.Periodic && !watch.Primary
 }
+
+// lose records that code out of view has the controller.
+func (c *controller) lose() { c.Unreadable = c.Unreadable || !c.isClosed }
 
 // watchOf describes the watch of the object's kind, with a handler and a list of options or predicates.
 func (d *domain) watchOf(object, handler, options *walk.Value) graph.Watch {
-	watch := graph.Watch{Primary: strings.HasSuffix(handler.Type, "EnqueueRequestForObject")}
+	watch := graph.Watch{Primary: strings.HasSuffix(handler.Type, "EnqueueRequestForObject"), At: d.Place()}
 	if object = d.Resolve(object); object.Class == library.Object && object.Kind != walk.Choice {
 		watch.Kind = d.objectOf(object).kind()
 	} else if object.Kind == walk.Struct || object.Kind == walk.Modelled {
 		return d.rawWatch(object, handler, options) // before v0.15, Watches took a source
 	}
 	if options.Class == ir.Slice {
-		watch.Drops = d.dropsOfAll(options, watch.Kind)
+		watch.Filter = d.filterOfAll(options, watch.Kind)
 	}
 	return watch
 }
@@ -106,7 +138,7 @@ func (d *domain) rawWatch(from, handler, options *walk.Value) graph.Watch {
 	if known, ok := modelOf[*source](from); ok {
 		watch := known.Watch
 		if options.Class == ir.Slice {
-			watch.Drops |= d.dropsOfAll(options, watch.Kind)
+			watch.Filter = watch.And(d.filterOfAll(options, watch.Kind))
 		}
 		return watch
 	}
@@ -125,6 +157,9 @@ func (d *domain) complete(wired *controller, reconciler *walk.Value) {
 			d.EachHeld(held.Items[i].Value, func(element *walk.Value) { listed[element] = element != reconciler })
 		}
 		id := d.MethodOf(held.Type, "Reconcile")
+		if wrapped := ir.WrappedEntry(held.Type); d.Program.Funcs[wrapped] != nil && !slices.Contains(wired.Reconcilers, wrapped) {
+			wired.Reconcilers = append(wired.Reconcilers, wrapped)
+		}
 		if held.Kind == walk.Func {
 			id = held.Text
 		}
@@ -132,8 +167,18 @@ func (d *domain) complete(wired *controller, reconciler *walk.Value) {
 			wired.Reconcilers = append(wired.Reconcilers, id)
 		}
 	})
-	if wired.At = d.Place(); !slices.Contains(d.Controllers, wired.Controller) {
-		d.Controllers = append(d.Controllers, wired.Controller)
+	for i := range wired.Watches {
+		if watch := &wired.Watches[i]; len(wired.filters) > 0 && !slices.Contains(wired.raw, i) {
+			watch.Filter = watch.And(d.filterOfAll(d.NewList(slices.Clone(wired.filters)), watch.Kind))
+		}
+	}
+	wired.isClosed = wired.Contract != nil
+	d.enrol(wired)
+}
+
+func (d *domain) enrol(wired *controller) {
+	if wired.At = d.Place(); !slices.Contains(d.wired, wired) {
+		d.wired, d.Controllers = append(d.wired, wired), append(d.Controllers, wired.Controller)
 	}
 }
 
@@ -144,83 +189,9 @@ func (d *domain) loseControllersIn(holders []*walk.Value) {
 			return
 		}
 		d.EachHeld(v, func(held *walk.Value) {
-			if wired, ok := modelOf[*controller](held); ok {
-				wired.Unreadable = true
+			if wired, ok := modelOf[*controller](held); ok && wired.queue == nil {
+				wired.lose()
 			}
 		})
 	}
-}
-
-func (d *domain) dropsOfAll(list *walk.Value, kind string) (dropped graph.Drops) {
-	for _, item := range d.Items(list) {
-		if !d.Possible(item.When.Not()) {
-			dropped |= d.drops(item.Value, kind)
-		}
-	}
-	return dropped
-}
-
-// drops gives the events, of an object of the kind, that a predicate certainly drops.
-func (d *domain) drops(predicate *walk.Value, kind string) graph.Drops {
-	predicate = d.Resolve(predicate)
-	switch several, ok := modelOf[*predicates](predicate); {
-	case ok && several.all:
-		return d.dropsOfAll(several.list, kind)
-	case ok:
-		dropped := graph.Creation | graph.QuietUpdate | graph.Removal
-		for _, item := range d.Items(several.list) {
-			dropped &= d.drops(item.Value, kind)
-		}
-		return dropped
-	case library.DropsQuietUpdates(predicate.Type):
-		return graph.QuietUpdate
-	case predicate.Kind != walk.Struct:
-		return 0
-	}
-	var dropped graph.Drops
-	for _, event := range []struct {
-		method string
-		drop   graph.Drops
-	}{{"Create", graph.Creation}, {"Update", graph.QuietUpdate}, {"Delete", graph.Removal}} {
-		if d.alwaysRefuses(predicate, event.method, kind) {
-			dropped |= event.drop
-		}
-	}
-	return dropped
-}
-
-// alwaysRefuses tries a method of a hand-written predicate on a made-up event.
-func (d *domain) alwaysRefuses(predicate *walk.Value, method, kind string) (refuses bool) {
-	d.Aside(func() {
-		d.probes++
-		defer func() { d.probes-- }()
-		var results []*walk.Value
-		if event := d.madeUpEvent(kind); !library.IsPredicateFuncs(predicate.Type) {
-			results, _ = d.InvokeMethod(predicate, method, event)
-		} else if test := d.field(predicate, method+"Func", ir.Function); test.Kind == walk.Func {
-			results = d.Invoke(test, event)
-		}
-		refuses = len(results) == 1 && results[0] != nil && d.Here != nil && !d.Possible(d.Truth(results[0]))
-	})
-	return refuses
-}
-
-func (d *domain) probing() bool { return d.probes > 0 }
-
-// madeUpEvent gives an event whose old and new objects are live, and differ only in status and finalizers.
-func (d *domain) madeUpEvent(kind string) *walk.Value {
-	typed := &ir.Node{Class: library.Object, Type: kind}
-	old, now := d.objectOf(d.Fresh(typed)), d.objectOf(d.Fresh(typed))
-	old.value.NonZero, now.value.NonZero, old.Deleting = true, true, graph.False
-	now.becomeCopyOf(old)
-	for _, name := range []string{"Generation", "Labels", "Annotations", "OwnerReferences"} {
-		d.Init(now.value, name, d.meta(old, name))
-	}
-	d.Init(now.value, "Spec", d.field(old.value, "Spec", ir.Struct))
-	d.setList(now, d.newList(old, nil))
-	event := d.NewStruct(&ir.Node{Op: ir.Literal, Class: ir.Struct})
-	d.Init(event, "Object", now.value)
-	d.Init(event, "ObjectOld", old.value)
-	d.Init(event, "ObjectNew", now.value)
-	return event
 }

@@ -1,9 +1,13 @@
 package kube
 
 import (
+	"slices"
+
 	"github.com/finalizerlint/finalizerlint/internal/bdd"
 	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
@@ -21,21 +25,28 @@ func (d *domain) writeCall(c *walk.Call) []*walk.Value {
 		return d.eachObject(c.Arg(2), func(o *object) []*walk.Value { return d.sendPatch(c, o) })
 	case library.TypedPatch:
 		return d.sendTypedPatch(c)
-	case library.CreateOrUpdate, library.CreateOrPatch:
-		return d.eachObject(c.Arg(2), func(o *object) []*walk.Value { return d.mutate(c, o) })
-	case library.EnsureFinalizer:
-		return d.eachObject(c.Arg(2), func(o *object) []*walk.Value { return d.ensure(o, c.Arg(3)) })
-	case library.SavedAdd, library.SavedRemove:
-		op := graph.Add
-		if c.Ref.Meaning == library.SavedRemove {
-			op = graph.Remove
-		}
-		return d.eachObject(c.Arg(2), func(o *object) []*walk.Value {
-			return values(d.editAndSave(o, d.Computed("own", &stringNode, c.Arg(0)), op, graph.MutateUpdate))
-		})
+	case library.Apply, library.StatusApply, library.TypedApply, library.TypedApplyStatus:
+		return d.apply(c)
 	default:
-		return values(d.send(&graph.Write{Verb: graph.Patch}, nil))
+		return d.helperCall(c)
 	}
+}
+
+// dryRunClient is a client whose writes are all dry runs.
+type dryRunClient struct{}
+
+func (dryRunClient) Signature() uint64 { return walk.Hash("dry run") }
+
+// isDryRun reports whether, on every path, the client or an option makes a write store nothing.
+func (d *domain) isDryRun(c *walk.Call) bool {
+	isOption := func(v *walk.Value) bool {
+		_, isClient := modelOf[dryRunClient](v)
+		return isClient || v.Kind == walk.Unknown && v.Text == library.DryRunOption ||
+			v.Kind == walk.Struct && !isObject(v) && v.Has("DryRun") && !d.Possible(d.IsZero(d.field(v, "DryRun", ir.Slice)))
+	}
+	return slices.ContainsFunc(c.Args, func(arg *walk.Value) bool {
+		return isOption(arg) || arg.Kind == walk.List && slices.ContainsFunc(arg.Items, func(item walk.Item) bool { return item.When == graph.True && isOption(item.Value) })
+	})
 }
 
 func (d *domain) isStatusClient(client *walk.Value) bool {
@@ -46,16 +57,31 @@ func (d *domain) isStatusClient(client *walk.Value) bool {
 // sendWhole sends the whole object, as Create and Update do.
 func (d *domain) sendWhole(c *walk.Call, verb graph.Verb, status bool) []*walk.Value {
 	return d.eachObject(c.Arg(2), func(o *object) []*walk.Value {
-		return d.sendBy(c, &graph.Write{
-			Verb: verb, Style: graph.WholeObject, Status: status, Locked: graph.True, Saves: d.possibleEdits(o),
-			Mixed: d.happened(o, 0, changedSpec|escaped), MixedStatus: d.happened(o, 0, changedStatus),
-			Altered: d.happened(o, 0, altered), Stale: d.happened(o, 0, outdated),
-		}, o)
+		write := d.wholeOf(o, verb, status)
+		if verb == graph.Update && !status {
+			write.Overwrites = d.overwriteBy(c, o)
+		}
+		return d.sendBy(c, write, o)
 	})
+}
+
+func (d *domain) wholeOf(o *object, verb graph.Verb, status bool) *graph.Write {
+	write := &graph.Write{
+		Verb: verb, Style: graph.WholeObject, Status: status, Locked: graph.True, Saves: d.possibleEdits(o),
+		Mixed: d.happened(o, 0, changedSpec|escaped), MixedStatus: d.happened(o, 0, changedStatus),
+		Altered: d.happened(o, 0, altered), Stale: d.happened(o, 0, outdated),
+	}
+	if verb != graph.Create && o.value.Has(versionSlot) {
+		write.Locked = d.isBlank(d.version(o)).Not()
+	}
+	return write
 }
 
 // sendBy sends a write with the client of c. A typed client returns a new copy, and leaves its argument alone.
 func (d *domain) sendBy(c *walk.Call, write *graph.Write, o *object) []*walk.Value {
+	if d.isDryRun(c) {
+		write.Saves, write.Loses, write.Loss = nil, write.Saves, graph.DryRun
+	}
 	if !c.Ref.Meaning.IsTyped() {
 		return values(d.send(write, o))
 	}
@@ -78,24 +104,48 @@ func (d *domain) send(write *graph.Write, o *object) *walk.Value {
 			write.Kind = o.kind()
 		}
 	}
-	if custom := write.Kind != "" && !library.IsBuiltInKind(write.Kind); custom && len(write.Saves) > 0 {
-		switch {
-		case write.Status && write.Typed:
-			write.Saves = nil // the edit stays in the argument
-		case write.Status:
-			write.Saves, write.Loses, write.Loss = nil, write.Saves, graph.StatusOnly
-		case write.Style == graph.StrategicDiff:
-			write.Saves, write.Loses, write.Loss = nil, write.Saves, graph.StrategicOnCustom
-		}
+	if len(write.Saves) > 0 || write.Body.Effect > patchbody.Unclear {
+		d.findLosses(write, o)
 	}
 	conflict := d.Unknown()
 	write.Fails = d.Failure()
 	write.Conflicts = d.And(write.Fails, conflict)
 	d.Emit(&graph.Event{Write: write})
-	if o != nil {
+	if o != nil && write.Loss != graph.DryRun {
 		d.afterWrite(write, o)
 	}
 	return d.Choose(write.Fails, d.newFailure(&failure{notFound: d.And(conflict.Not(), d.Unknown()), conflict: conflict, fromServer: true}), d.Nil)
+}
+
+// findLosses moves to Loses the edits that the server refuses or ignores.
+func (d *domain) findLosses(write *graph.Write, o *object) {
+	lose := func(why graph.Loss, lost func(*graph.Event) bool) {
+		kept := write.Saves.Where(func(e *graph.Event) bool { return !lost(e) })
+		if len(kept) < len(write.Saves) || len(write.Saves) == 0 {
+			write.Saves, write.Loses, write.Loss = kept, write.Saves.Where(lost), why
+		}
+	}
+	all := func(*graph.Event) bool { return true }
+	removals := func(e *graph.Event) bool { return e.Edit.Op == graph.Remove || e.Edit.Op == graph.Wipe }
+	custom, effect := write.Kind != "" && !library.IsBuiltInKind(write.Kind), write.Body.Effect
+	switch {
+	case write.Status && library.StatusKeepsMetadata(write.Kind) && write.Typed:
+		write.Saves = nil // the edit stays in the argument
+	case write.Status && library.StatusKeepsMetadata(write.Kind):
+		lose(graph.StatusOnly, all)
+	case custom && (write.Style == graph.StrategicDiff || write.Style == graph.RawStrategic):
+		lose(graph.StrategicOnCustom, all)
+		write.Fruitless = bdd.Const(effect != patchbody.None)
+	case write.Style == graph.RawStrategic && (effect == patchbody.Resends || effect == patchbody.Empties) && !write.Body.Directed:
+		lose(graph.StrategicMerges, removals)
+		write.Fruitless = bdd.Const(effect == patchbody.Empties)
+	case write.Style == graph.WholeObject && write.Verb == graph.Patch && write.Kind != "":
+		lose(graph.EmptyOmitted, removals)
+	case write.Style == graph.WholeObject && write.Verb == graph.Update && custom && !d.Possible(write.Locked):
+		lose(graph.VersionRequired, all)
+	case effect == patchbody.Appends && !write.Body.Tested && o != nil && o.Fetched != nil:
+		write.Loss, write.Fruitless = graph.ListAbsent, d.IsZero(d.storedList(o))
+	}
 }
 
 // isReused reports whether a running loop began after the copy was filled. The loop that takes an item from its list does not count.
@@ -118,38 +168,6 @@ func (d *domain) afterWrite(write *graph.Write, o *object) {
 	}
 }
 
-// mutate is CreateOrUpdate and CreateOrPatch: (ctx, client, object, function).
-func (d *domain) mutate(c *walk.Call, o *object) []*walk.Value {
-	name := d.Resolve(d.meta(o, "Name"))
-	if same := d.bearer(name, o.kind()); same != nil {
-		o.becomeCopyOf(same)
-	}
-	read := &graph.Read{Verb: graph.Get, Object: o.self().Object, Name: d.operand(name), Kind: o.kind(), Again: true, Discards: d.possibleEdits(o)}
-	d.lastRead = d.Emit(&graph.Event{Read: read})
-	d.fill(o)
-	err := d.Nil
-	if change := c.Arg(3); change.Kind != walk.Nil {
-		if err = d.errorOf(d.Invoke(change)); d.Here == nil {
-			return nil
-		}
-	}
-	return d.Branch(d.IsZero(err), func() []*walk.Value {
-		write := &graph.Write{Verb: graph.Create, Style: graph.MutateUpdate, Locked: graph.True, Saves: d.possibleEdits(o), Mixed: graph.True}
-		if c.Ref.Meaning == library.CreateOrPatch {
-			write.Style, write.Locked = graph.MutatePatch, graph.False
-		}
-		if o.self() == d.subject {
-			write.Verb = graph.Patch
-		}
-		if status := library.StatusField; o.value.Has(status) { // whatever the function was lent, the response has the server's
-			fresh := d.Fresh(&otherNode)
-			fresh.From, fresh.Root, fresh.Within = graph.FromStatus, o.value, o.value
-			d.Set(o.value, status, &otherNode, fresh)
-		}
-		return values(nil, d.send(write, o))
-	}, func() []*walk.Value { return values(nil, err) })
-}
-
 // errorOf gives the last of a callback's results, as an error.
 func (d *domain) errorOf(results []*walk.Value) *walk.Value {
 	if len(results) == 0 || results[len(results)-1] == nil {
@@ -162,21 +180,4 @@ func (d *domain) unknownError() *walk.Value {
 	err := d.Fresh(&errorNode)
 	err.From = graph.FromError
 	return err
-}
-
-// editAndSave is a helper that edits the list and, if that changed it, writes the object. It gives the error.
-func (d *domain) editAndSave(o *object, name *walk.Value, op graph.Op, style graph.Style) *walk.Value {
-	return d.Branch(d.editOne(o, d.Resolve(name), op, true), func() []*walk.Value {
-		write := &graph.Write{Verb: graph.Patch, Style: style, Locked: bdd.Const(style == graph.MutateUpdate), Saves: d.possibleEdits(o)}
-		return values(d.send(write, o))
-	}, func() []*walk.Value { return values(d.Nil) })[0]
-}
-
-// ensure is cluster-api's EnsureFinalizer, which leaves a deleting object alone.
-func (d *domain) ensure(o *object, name *walk.Value) []*walk.Value {
-	return d.Branch(d.testDeletion(o), func() []*walk.Value { return values(d.Boolean(graph.False), d.Nil) }, func() []*walk.Value {
-		absent := d.Contains(d.Items(d.finalizers(o)), name).Not()
-		err := d.editAndSave(o, name, graph.Add, graph.PatchHelper)
-		return values(d.Boolean(d.And(absent, d.IsZero(err))), err)
-	})
 }

@@ -1,0 +1,98 @@
+package kube
+
+import (
+	"slices"
+
+	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/patchbody"
+	"github.com/finalizerlint/finalizerlint/internal/walk"
+)
+
+// An object that the code made, and never read, has none of the live object's finalizers. Sending it can replace them.
+
+// versionOf gives the resourceVersion that the code has given the copy, or nil's value.
+func (d *domain) versionOf(o *object) *walk.Value {
+	if o.built && !o.value.Has(versionSlot) && o.value.Has(library.VersionField) {
+		return d.Get(o.value, library.VersionField, &stringNode)
+	}
+	return d.version(o)
+}
+
+// isBlank gives the condition that the code has emptied the resourceVersion.
+func (d *domain) isBlank(version *walk.Value) graph.Cond {
+	return d.Fold(version, func(v *walk.Value) graph.Cond {
+		if v.Kind == walk.Const && v.Text == "" {
+			return graph.True
+		}
+		return graph.False
+	})
+}
+
+// overwriteBy describes an Update of a copy that has only the resourceVersion of the live object. For any other it gives nil.
+func (d *domain) overwriteBy(c *walk.Call, o *object) *graph.Overwrite {
+	if o.Fetched != nil || o.mayBeFetched || o.self() == d.subject {
+		return nil
+	}
+	overwrite := &graph.Overwrite{Stamped: o.stamped, Doubt: o.merged}
+	stamped := d.Fold(d.versionOf(o), func(v *walk.Value) graph.Cond {
+		if v.Kind != walk.Field || v.Text != library.VersionField || !isObject(v.X) {
+			return graph.False
+		}
+		if live := d.objectOf(v.X); live.self() == o.self() || live.Fetched == nil && !live.Param && !live.mayBeFetched {
+			return graph.False
+		}
+		return graph.True
+	})
+	if overwrite.When = d.And(stamped, o.adopted.Not()); !d.Possible(overwrite.When) || o.built && hasLiveEntries(d.finalizers(o)) {
+		return nil
+	}
+	if !overwrite.Stamped.Valid() {
+		overwrite.Stamped = o.at
+	}
+	if args := c.Stmt.Args(); c.Ref.Meaning.IsTyped() {
+		overwrite.Generic = c.Ref.Type == ""
+	} else {
+		overwrite.Generic = len(args) > 2 && args[2].Type == ""
+	}
+	return overwrite
+}
+
+func hasLiveEntries(list *walk.Value) bool { return list.From.Has(graph.FromFinalizers) }
+
+// noteMerge records that a call out of view, which is given several objects, may copy the finalizers of one to another.
+func (d *domain) noteMerge(c *walk.Call) {
+	objects := slices.DeleteFunc(slices.Clone(c.Args), func(v *walk.Value) bool { return v.Within == nil || v.Class == library.String })
+	if c.Func != nil || len(objects) < 2 {
+		return
+	}
+	for _, v := range objects {
+		if v.Within == v || v.From == graph.FromObject { // all of it, its metadata or its unstructured content
+			d.objectOf(v.Within).merged = &graph.Doubt{Reason: calleeName(c) + ", which is not followed, may copy the finalizers", At: d.Place()}
+		}
+	}
+}
+
+// describeStubs fills in what a diff of two objects that were never read does to the finalizers.
+func (d *domain) describeStubs(write *graph.Write, f *diff) {
+	before, after := f.before.list, f.after.list
+	if before == nil || after == nil || before == after || write.Style != graph.MergeDiff {
+		return
+	}
+	_, known := d.Elements(after)
+	switch {
+	case hasLiveEntries(before) || hasLiveEntries(after):
+		write.Body.Effect = patchbody.Resends
+	case !known && slices.ContainsFunc(d.Items(after), func(item walk.Item) bool { return item.Spread }):
+		write.Body.Effect = patchbody.Unclear
+	case !d.Possible(d.IsZero(after).Not()) && d.Possible(d.IsZero(before).Not()):
+		write.Body.Effect = patchbody.Nullifies
+	case d.Possible(d.IsZero(after).Not()):
+		write.Body.Effect = patchbody.Fixed
+	default:
+		return
+	}
+	if write.Style = graph.RawBody; f.before.version == f.after.version {
+		write.Locked = f.by.locked
+	}
+}
