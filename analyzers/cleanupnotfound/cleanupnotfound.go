@@ -111,6 +111,7 @@ func isOftenMeant(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place
 	readBefore := read.Again || read.Name != nil && cmp.Or(blocking[requestOf(e)], e.At) != e.At
 	return w.Exempt(e, "strict only: it has just been read, so only a race loses it", readBefore) ||
 		read.Verb == graph.Get && (w.Exempt(e, "strict only: it is expected to outlive the subject", isSurrounding(w, e)) ||
+			w.Exempt(e, "strict only: its name is computed, and may be the subject's own", read.Kind == w.Subject.Kind() && !read.Name.Stored && !read.Name.Const) ||
 			w.Exempt(e, "strict only: the cleanup needs it to call another system", isCredential(w, e)))
 }
 

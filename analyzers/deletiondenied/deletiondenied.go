@@ -22,14 +22,16 @@ func ask(w *rule.Walk) {
 	if w.Subject == nil || !w.HandlesUpdates {
 		return
 	}
+	// Any object can get a finalizer, if only by foreground deletion. That is worth a finding only with -strict.
+	finalized := w.Finalized[w.Subject.Kind()]
 	var lesser *graph.Event
 	for _, e := range w.Events {
 		for _, d := range e.Decisions() {
 			if !refuses(d) || w.Exempt(e, "the webhook looks at the finalizers or at a deletion first", mindsRemoval(w, d)) {
 				continue
 			}
-			if kind, missing := missingKind(w, d); missing && w.Proven(w.Entry(), d.Paths) {
-				reportMissing(w, e, kind)
+			if kind, missing := missingKind(w, d); missing && (d.Doubt() == nil || finalized && w.Proven(w.Entry(), d.Paths)) {
+				reportMissing(w, e, kind, !finalized)
 			} else if !missing && lesser == nil && isOfUnchanged(w, e) && d.Doubt() == nil {
 				lesser = e
 			}
@@ -77,8 +79,8 @@ func mindsRemoval(w *rule.Walk, d graph.Decision) bool {
 }
 
 // reportMissing puts the defect at the webhook, where one test mends it, with each read as a related place.
-func reportMissing(w *rule.Walk, e *graph.Event, kind string) {
-	defect, isNew := w.Gather(w.Entry())
+func reportMissing(w *rule.Walk, e *graph.Event, kind string, strict bool) {
+	defect, isNew := w.Gather(w.Entry(), strict)
 	w.Explain(defect, e.At, "it is refused if "+rule.TheKind(kind)+" that is read here has gone")
 	if isNew {
 		defect.Message = fmt.Sprintf("%s refuses even the update that removes a finalizer once %s that it looks up has gone, so %s stays terminating; %s",

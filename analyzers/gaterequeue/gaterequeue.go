@@ -45,7 +45,7 @@ func askLive(w *rule.Walk, d graph.Decision, awaited wait) {
 	if awaited.what != ownFinalizer && d.Can(writes) && !d.Other.Can(graph.Work) && (!d.Other.Can(graph.RetryExit) || d.Can(graph.RetryExit)) {
 		return // it only chooses what to write
 	}
-	exit, found := d.QuietReturn((*graph.Event).ReturnsOutcome)
+	exit, found := d.QuietReturn((*graph.Event).ReturnsResult)
 	if found && exit.Always(exit.Idle()) && !exit.Can(graph.OwnWrite) && skipsSomething(d, exit, awaited) && !isNoWait(w, d, exit, awaited) {
 		report(w, d, exit, awaited, false)
 	}
@@ -132,7 +132,7 @@ func askDeleting(w *rule.Walk, d graph.Decision, awaited wait) {
 	if !d.Can(graph.IdleExit) || !d.BlocksRemoval() {
 		return
 	}
-	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsOutcome() || r.LeavesHelperOf(d.Event) })
+	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsResult() || r.LeavesHelperOf(d.Event) })
 	if found && exit.Always(exit.Idle()) {
 		report(w, d, exit, awaited, true)
 	}

@@ -16,7 +16,7 @@ func message(function string, awaited wait, wiring verdict, deleting bool, contr
 		harm = "so the object stays terminating"
 	}
 	if wiring > unreadable && contract.Resyncs {
-		harm += " until the next resync"
+		harm += " until a resync or another event"
 	}
 	return fmt.Sprintf("%s waits for %s without a requeue, and %s, %s; %s", function, awaited, cause(awaited, wiring), harm, remedy(awaited, wiring)+contract.Requeue)
 }

@@ -60,6 +60,8 @@ func whyUnreadable(w *rule.Walk, controller *graph.Controller, awaited wait) str
 	switch {
 	case controller.Unreadable:
 		return "not all of the controller's watches can be read"
+	case controller.Open && hasOtherFeeders(w):
+		return "other code of the controller adds to a queue too"
 	case awaited.kind == "" && awaited.what != outsideSystem:
 		return "its kind is not known"
 	case isMappedByReference(w, controller, awaited.reference):
@@ -68,6 +70,16 @@ func whyUnreadable(w *rule.Walk, controller *graph.Controller, awaited wait) str
 		return "the reconciler acts on the passing of time, so it may count on a short resync period"
 	}
 	return ""
+}
+
+// hasOtherFeeders reports whether a method of the root's type adds to a queue when neither an informer nor the root's own worker has called it.
+// It is then the sync function of another queue, or a callback.
+func hasOtherFeeders(w *rule.Walk) bool {
+	receiver := strings.TrimSuffix(w.Root.ID, w.Root.Name())
+	return w.Root.Contract.Resyncs && slices.ContainsFunc(w.Lowered.Funcs, func(fn *ir.Func) bool {
+		return strings.HasPrefix(fn.ID, receiver) && fn.Is(ir.Enqueues) && !fn.Is(ir.Wiring) && !w.Entered[fn] && !fn.IsLiteral() &&
+			(fn.IsEntry() || w.Referenced[fn.ID] && fn.Role != library.EventHandler)
+	})
 }
 
 // isWiredElsewhere reports whether the reconciler goes to other code, which may set up a controller for it.
@@ -79,7 +91,7 @@ func isWiredElsewhere(w *rule.Walk) bool {
 
 // isStep reports whether the root takes an object and its package has a constructor for it, as a step has that a reconciler elsewhere calls.
 func isStep(w *rule.Walk, receiver string) bool {
-	return w.Root.Params[len(w.Root.Params)-1].Class == library.Object && slices.ContainsFunc(w.Lowered.Funcs, func(fn *ir.Func) bool {
+	return len(w.Root.Params) > 0 && w.Root.Params[len(w.Root.Params)-1].Class == library.Object && slices.ContainsFunc(w.Lowered.Funcs, func(fn *ir.Func) bool {
 		return len(fn.Results) > 0 && fn.Results[0].Type == receiver
 	})
 }

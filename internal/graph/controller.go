@@ -1,6 +1,11 @@
 package graph
 
-import "github.com/finalizerlint/finalizerlint/internal/library"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/finalizerlint/finalizerlint/internal/library"
+)
 
 // Setup is what a function sets up.
 type Setup struct {
@@ -68,3 +73,13 @@ const (
 
 	AllEvents = Removal<<1 - 1
 )
+
+func (d Drops) String() string {
+	var names []string
+	for i, name := range []string{"creation", "quiet update", "start of deletion", "removal"} {
+		if d&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return cmp.Or(strings.Join(names, ", "), "nothing")
+}

@@ -128,15 +128,9 @@ func (p Paths) endsWellWithout(at Place) bool {
 	return false
 }
 
-// ReturnsResult reports whether the event is in the root, or in a function that returns a reconcile result.
+// ReturnsResult reports whether the event is in a function that returns a reconcile result, or what the root does.
 func (e *Event) ReturnsResult() bool {
-	return e.At.Func.Returns(library.Result) >= 0 || !e.At.Caller.Valid()
-}
-
-// ReturnsOutcome reports whether the event returns what the root does, or could: a Result, or under a root with none, only an error.
-func (e *Event) ReturnsOutcome() bool {
-	fn := e.At.Func
-	return e.ReturnsResult() || e.graph.Root.Returns(library.Result) < 0 && len(fn.Results) == 1
+	return e.At.Func.Returns(library.Result) >= 0 || !e.At.Caller.Valid() || e.At.Tail
 }
 
 // LeavesHelperOf reports whether the event is an early return, of only an error, from the call that holds the decision.

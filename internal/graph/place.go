@@ -13,6 +13,8 @@ type Frame struct {
 	Caller Place
 	// Definer is where Func was written, if it is a function literal.
 	Definer Place
+	// Tail is true if the root returns just what Func does.
+	Tail bool
 }
 
 // Place is a piece of syntax in a frame. The zero Place is nowhere.

@@ -90,6 +90,7 @@ const (
 	Dynamic                     // the FuncRef is the interface method Text; N indexes [Func.Targets]
 	FirstParty                  // that interface is the project's own
 	Outside                     // the Call takes a context and can fail: it may talk to another system
+	Tail                        // the function returns just what the Call does
 	Unused                      // the results of the Call are dropped
 	Deferred                    // the Call runs when the function returns
 	Started                     // the Call is that of a go statement

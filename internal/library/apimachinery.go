@@ -69,6 +69,7 @@ var apimachinery = framework{
 		},
 		machineryPath + "/conversion":     {Equal: "Equalities.DeepEqual"},
 		machineryPath + "/labels":         {Pure: "*"},
+		machineryPath + "/runtime":        {Decode: "UnstructuredConverter.FromUnstructured unstructuredConverter.FromUnstructured"},
 		machineryPath + "/runtime/schema": {Second: "GroupVersion.WithKind GroupVersion.WithResource", Pure: "*"},
 		typesPath:                         {Pure: "NamespacedName.String"},
 		machineryPath + "/util/errors":    {Aggregate: "NewAggregate"},

@@ -32,6 +32,7 @@ const (
 	RemoveNested // (unstructured content, path...)
 	DeepCopy
 	DeepCopyInto
+	Decode // (..., JSON or unstructured content, target)
 	IsZero
 	IsDeleting
 	ObjectKey
@@ -245,7 +246,7 @@ func (m Meaning) OnCollection() bool { return Len <= m && m <= Without }
 // MayChange reports whether the call may change what its argument number i points to.
 func (m Meaning) MayChange(i int) bool {
 	switch m {
-	case Unknown:
+	case Unknown, Decode:
 		return true
 	case ChangesFirst, SetKind, SetNested, RemoveNested, AddFinalizer, RemoveFinalizer,
 		Sort, Compact, DeleteFunc, DeleteAt, SetInsert, SetDelete, GroupGo, SetMeta:

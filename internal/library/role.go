@@ -23,7 +23,7 @@ func (r Role) IsPeripheral() bool { return r >= Peripheral }
 // Contract is what a framework gives a reconcile entry, and does with what that returns.
 type Contract struct {
 	Framework string
-	// Request is the parameter with the key or the object, counted back from the last, which is 0.
+	// Request is the parameter with the key or the object, counted back from the last, which is 0. It may be [NoRequest].
 	Request int
 	// Live is true if the object is never being deleted. Finalizes is true if it always is,
 	// and the framework removes its own finalizer when the entry succeeds.
@@ -39,6 +39,9 @@ type Contract struct {
 	// Requeue says how the entry asks to be called again, in words that can follow "or".
 	Requeue string
 }
+
+// NoRequest is the Request of an entry that is told nothing.
+const NoRequest = -1
 
 // RoleOf tells the role of a function from its shape. A function literal has no name. Only a Reconciler has a contract.
 // An entry whose shape says nothing gets its role where it is registered.

@@ -9,7 +9,7 @@ var (
 		Pure: "Max Min BinarySearch IsSorted",
 	}
 	mapSymbols  = symbols{Keys: "Keys", Pure: "Values All Clone", Equal: "Equal", ChangesFirst: "Copy"}
-	jsonSymbols = symbols{Marshal: "Marshal MarshalIndent"}
+	jsonSymbols = symbols{Marshal: "Marshal MarshalIndent", Decode: "Unmarshal"}
 )
 
 var standardLibrary = framework{

@@ -23,6 +23,8 @@ type Input struct {
 	Implementations map[string][]ir.Target
 	// Immutable holds the API fields that a validation rule keeps from changing, as "path.Type.Field".
 	Immutable map[string]bool
+	// Finalized holds the kinds that are known to carry a finalizer. Package adds those whose file declares one.
+	Finalized map[string]bool
 }
 
 // Output is the summary of a package.
@@ -64,7 +66,10 @@ func Package(in Input) Output {
 		uses:     map[*types.Var]usage{},
 		resolved: map[interfaceMethod][]ir.Target{},
 	}
-	p.eachFile(func(file *ast.File) { p.survey(file, nil) })
+	p.eachFile(func(file *ast.File) {
+		p.survey(file, nil)
+		p.noteFinalized(file)
+	})
 	p.indexTypes()
 	p.eachFile(func(file *ast.File) {
 		for _, decl := range file.Decls {

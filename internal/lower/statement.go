@@ -208,6 +208,11 @@ func (f *funcLowerer) returned(stmt *ast.ReturnStmt) {
 	if len(stmt.Results) > 0 {
 		node.Operands = f.values(stmt.Results, len(f.results))
 	}
+	if call, ok := soleCall(stmt.Results); ok && len(f.block) > 0 {
+		if last := &f.block[len(f.block)-1]; last.Op == ir.Call && f.out.Syntax[last.Syntax] == call {
+			last.Flags |= ir.Tail
+		}
+	}
 	for i := range node.Operands {
 		if v := f.results[i]; f.isMutableStruct(v) { // a deferred call may hold its address
 			f.overwrite(f.local(v), node.Operands[i], v.Type())

@@ -105,7 +105,9 @@ func (f *funcLowerer) shallowCopy(object ir.Node, syntax int32) ir.Node {
 func (f *funcLowerer) zero(t types.Type, syntax ast.Node) ir.Node {
 	node := f.typed(ir.Node{Op: ir.Zero}, t)
 	if _, generic := types.Unalias(t).(*types.TypeParam); generic {
-		node.Op = ir.Opaque
+		if node.Class != library.Object { // those are pointers
+			node.Op = ir.Opaque
+		}
 	} else if isStruct(t) {
 		node.Op, node.Syntax = ir.Literal, f.syntax(syntax)
 	} else if _, isArray := t.Underlying().(*types.Array); isArray {

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
 // usage is a set of the things that the package does with a variable.
@@ -103,6 +105,30 @@ func (p *packageLowerer) noteImmutable(spec *ast.TypeSpec) {
 		if field.Doc != nil && len(field.Names) == 1 && slices.ContainsFunc(field.Doc.List, isMarker) {
 			p.Immutable[p.Package.Path()+"."+spec.Name.Name+"."+field.Names[0].Name] = true
 		}
+	}
+}
+
+// noteFinalized records the kinds that a file declares, if it exports a finalizer's name too, as API packages do.
+func (p *packageLowerer) noteFinalized(file *ast.File) {
+	var (
+		kinds    []string
+		declares bool
+	)
+	for _, decl := range file.Decls {
+		general, ok := decl.(*ast.GenDecl)
+		for i := 0; ok && i < len(general.Specs); i++ {
+			switch spec := general.Specs[i].(type) {
+			case *ast.TypeSpec:
+				if kind := p.types.Of(p.Info.TypeOf(spec.Name)); kind.Class == library.Object {
+					kinds = append(kinds, kind.Named)
+				}
+			case *ast.ValueSpec:
+				declares = declares || strings.Contains(spec.Names[0].Name, "Finalizer")
+			}
+		}
+	}
+	for i := 0; declares && i < len(kinds); i++ {
+		p.Finalized[kinds[i]] = true
 	}
 }
 

@@ -191,6 +191,11 @@ func siteKind(n *ir.Node) ir.SiteKind {
 	return 0
 }
 
+// replacesMetadata reports whether the node may give an object new metadata, as opposed to that of another copy.
+func replacesMetadata(n *ir.Node) bool {
+	return n.Op == ir.Assign && n.Has(ir.Whole) && n.Target().Op != ir.Field && (n.Value().Op == ir.Literal || n.Value().Type == "")
+}
+
 func isFinalizersEntry(n ir.Node) bool {
 	return n.Op == ir.Entry && strings.HasSuffix(n.Type, "finalizers")
 }
@@ -206,7 +211,7 @@ func ownTraits(n *ir.Node, program ir.Program) (traits ir.Trait) {
 		traits |= ir.Versions
 	}
 	switch {
-	case n.Has(ir.MayEdit), n.Has(ir.Metadata) && n.Text == library.FinalizersField, n.Op == ir.Assign && n.Has(ir.Whole), isFinalizersEntry(*n),
+	case n.Has(ir.MayEdit), n.Has(ir.Metadata) && n.Text == library.FinalizersField, replacesMetadata(n), isFinalizersEntry(*n),
 		n.Op == ir.Const && (n.Text == "finalizers" || n.Syntax != 0 && patchbody.NamesFinalizers(n.Text)):
 		return traits | ir.Finalizers
 	case n.Has(ir.Metadata) && n.Text == library.DeletionField:

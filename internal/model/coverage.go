@@ -17,6 +17,7 @@ type Controller struct {
 	Node ast.Node
 	// Kind is that of the reconciled object, without its package. It is "" if not known.
 	Kind       string
+	Framework  string
 	Finalizers []Finalizer
 	// DeletionTests are where the object's deletion timestamp is tested.
 	DeletionTests []ast.Node
@@ -25,6 +26,8 @@ type Controller struct {
 	// Watches are kinds, without their packages. MoreWatches is true if there may be others.
 	Watches     []string
 	MoreWatches bool
+	// Periodic is true if a timer reconciles the objects too.
+	Periodic bool
 }
 
 // Finalizer is one name on one kind of object, and where it is added and removed.
@@ -32,6 +35,8 @@ type Finalizer struct {
 	// Name is "" if it is not constant.
 	Name, Kind     string
 	Added, Removed []ast.Node
+	// Implicit is true if the framework adds and removes it. Removed is then the entry that must succeed first.
+	Implicit bool
 }
 
 // sitesOf gives the package's sites, and lists as unjudged those that no path reached.
@@ -78,7 +83,7 @@ func describeControllers(pkg *rule.Package) []Controller {
 }
 
 func describeController(pkg *rule.Package, g *graph.Graph) Controller {
-	c := Controller{Node: pkg.Declaration(g.Root)}
+	c := Controller{Node: pkg.Declaration(g.Root), Framework: g.Root.Contract.Framework}
 	add := func(nodes *[]ast.Node, at graph.Place) {
 		if node := pkg.Syntax(pkg.Local(at)); node != nil && !slices.Contains(*nodes, node) {
 			*nodes = append(*nodes, node)
@@ -95,7 +100,9 @@ func describeController(pkg *rule.Package, g *graph.Graph) Controller {
 		case e.Edit != nil && e.Edit.Op == graph.Add:
 			add(&c.finalizer(e.Edit.Name, e.Edit.Target.Kind()).Added, e.At)
 		case e.Edit != nil && e.Edit.Op == graph.Remove:
-			add(&c.finalizer(e.Edit.Name, e.Edit.Target.Kind()).Removed, e.At)
+			removed := c.finalizer(e.Edit.Name, e.Edit.Target.Kind())
+			removed.Implicit = removed.Implicit || e.Edit.Implicit
+			add(&removed.Removed, e.At)
 		case e.Write == nil || len(e.Write.Saves) > 0 || e.Write.Body.Effect <= patchbody.Unclear:
 		case e.Does(graph.OwnRemoval) != graph.False && e.When(e.Does(graph.OwnRemoval)).Exist():
 			add(&c.finalizer(nil, e.Write.Kind).Removed, e.At)
@@ -115,7 +122,10 @@ func describeController(pkg *rule.Package, g *graph.Graph) Controller {
 		c.MoreWatches = c.MoreWatches || wired.Unreadable
 		for _, watch := range wired.Watches {
 			kind := library.KindName(watch.Kind)
-			if kind != "" && !slices.Contains(c.Watches, kind) {
+			if kind == "" && watch.Primary {
+				kind = c.Kind
+			}
+			if c.Periodic = c.Periodic || watch.Periodic; kind != "" && !slices.Contains(c.Watches, kind) {
 				c.Watches = append(c.Watches, kind)
 			}
 			if watch.Primary && c.Kind == "" {

@@ -2,13 +2,26 @@ package model
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
+
+func describeWiring(out io.Writer, pkg *rule.Package, controller *graph.Controller) {
+	fmt.Fprintf(out, "wired at %s; all watches read: %t\n", pkg.Describe(controller.At), !controller.Unreadable)
+	for _, watch := range controller.Watches {
+		if watch.Periodic {
+			fmt.Fprintln(out, "watch of a timer")
+		} else if watch.At.Valid() {
+			fmt.Fprintf(out, "watch of %q at %s; primary: %t; drops: %s\n", library.KindName(watch.Kind), pkg.Describe(watch.At), watch.Primary, watch.Drops)
+		}
+	}
+}
 
 // describeWalks prints each walk that runs the named function: what happens inside it, and what the rules made of the walk.
 func describeWalks(pkg *rule.Package, name string) string {
@@ -34,6 +47,9 @@ func describeWalks(pkg *rule.Package, name string) string {
 			continue
 		}
 		fmt.Fprintf(&out, "walk of %s: %d events, %d nodes\n", ir.ShortName(g.Root.ID), len(g.Events), g.Size())
+		for _, controller := range pkg.ControllersOf(g.Root) {
+			describeWiring(&out, pkg, controller)
+		}
 		g.Dump(&out, func(e *graph.Event) bool { return inside(e.At) }, pkg.Describe)
 		var skipped []string
 		for _, call := range g.Skipped {

@@ -13,11 +13,11 @@ import (
 // summary is the fact of a first-party package. Drivers differ in whether they pass on the facts of
 // indirect imports, so it holds all that its functions need. It has no maps, whose encoding would vary.
 type summary struct {
-	Funcs               []*ir.Func
-	Types               []*ir.Type
-	Stores              []fieldStores
-	Implementations     []implementations
-	Immutable, Reported []string
+	Funcs                          []*ir.Func
+	Types                          []*ir.Type
+	Stores                         []fieldStores
+	Implementations                []implementations
+	Immutable, Reported, Finalized []string
 }
 
 type fieldStores struct {
@@ -36,13 +36,13 @@ func (*summary) String() string { return "summary" }
 
 // imports is what the direct imports' summaries hold together.
 type imports struct {
-	program             ir.Program
-	implementations     map[string][]ir.Target
-	immutable, reported map[string]bool
+	program                        ir.Program
+	implementations                map[string][]ir.Target
+	immutable, reported, finalized map[string]bool
 }
 
 func importSummaries(pass *analysis.Pass) imports {
-	all := imports{ir.NewProgram(), map[string][]ir.Target{}, map[string]bool{}, map[string]bool{}}
+	all := imports{ir.NewProgram(), map[string][]ir.Target{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, pkg := range pass.Pkg.Imports() {
 		var fact summary
 		if !pass.ImportPackageFact(pkg, &fact) {
@@ -63,6 +63,9 @@ func importSummaries(pass *analysis.Pass) imports {
 		for _, field := range fact.Immutable {
 			all.immutable[field] = true
 		}
+		for _, kind := range fact.Finalized {
+			all.finalized[kind] = true
+		}
 		for _, key := range fact.Reported {
 			all.reported[key] = true
 		}
@@ -72,6 +75,7 @@ func importSummaries(pass *analysis.Pass) imports {
 
 func summarise(pkg *rule.Package, immutable map[string]bool) *summary {
 	fact := &summary{Immutable: slices.Sorted(maps.Keys(immutable)), Reported: slices.Sorted(maps.Keys(pkg.Reported))}
+	fact.Finalized = slices.Sorted(maps.Keys(pkg.Finalized))
 	funcs, types := map[*ir.Func]bool{nil: true}, map[*ir.Type]bool{nil: true}
 	addFunc := func(fn *ir.Func) {
 		if !funcs[fn] {

@@ -92,10 +92,13 @@ func inOrder(rules []*rule.Rule) []*rule.Rule {
 func analyse(pass *analysis.Pass, rules []*rule.Rule, debugged string) *Result {
 	imported := importSummaries(pass)
 	files, support := sortFiles(pass)
-	pkg := &rule.Package{Pass: pass, Files: files, Program: imported.program, Types: library.NewClassifier(), Reported: imported.reported}
+	pkg := &rule.Package{
+		Pass: pass, Files: files, Program: imported.program, Types: library.NewClassifier(), Reported: imported.reported,
+		Finalized: imported.finalized,
+	}
 	pkg.Lowered = lower.Package(lower.Input{
 		Package: pass.Pkg, Info: pass.TypesInfo, Files: files, Support: support,
-		Program: pkg.Program, Implementations: imported.implementations, Immutable: imported.immutable,
+		Program: pkg.Program, Implementations: imported.implementations, Immutable: imported.immutable, Finalized: pkg.Finalized,
 	})
 	if debugged != "" {
 		pkg.Notes = map[*graph.Graph][]string{}

@@ -169,5 +169,8 @@ func (r *roots) walk(root *ir.Func) {
 		if e.Call != nil && e.Call.Site && e.At.Func.Package == r.Pkg.Path() {
 			r.listDoubt(e.Call.Doubt)
 		}
+		if e.IsAddOrRemove() && e.Edit.Target.Kind() != "" {
+			r.Finalized[e.Edit.Target.Kind()] = true
+		}
 	}
 }

@@ -19,9 +19,13 @@ func (r *roots) walkWiring() {
 	var loose []graph.Watch
 	entered := map[*ir.Func]bool{}
 	// Constructors go first: they run the methods of what they make, with its fields known.
-	for _, methods := range []bool{false, true} {
+	for _, isNext := range []func(*ir.Func) bool{
+		func(fn *ir.Func) bool { return !fn.Method && !fn.IsLiteral() },
+		func(fn *ir.Func) bool { return fn.Method },
+		func(fn *ir.Func) bool { return fn.Is(ir.Registers) },
+	} {
 		for _, fn := range r.funcs {
-			if fn.Method != methods || !fn.Is(wanted) || r.isCalled(fn) || fn.IsLiteral() || fn.Is(ir.Synthetic) || entered[fn] {
+			if !fn.Is(wanted) || !isNext(fn) || r.isCalled(fn) || fn.Is(ir.Synthetic) || entered[fn] {
 				continue
 			}
 			g, err := kube.Walk(r.Program, fn, kube.Options{WiringOnly: true})

@@ -36,6 +36,8 @@ type Package struct {
 	Referenced map[string]bool
 	// Reported holds the keys of the defects that this package and its imports have.
 	Reported map[string]bool
+	// Finalized holds the kinds whose finalizers they edit, or declare beside the kind.
+	Finalized map[string]bool
 
 	Defects  []*Defect
 	Unjudged []Unjudged

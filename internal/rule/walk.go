@@ -115,11 +115,11 @@ func (w *Walk) Report(at graph.Place, strict bool, about ...graph.Place) *Defect
 }
 
 // Gather is as Report, for a defect that has several causes. It gives the defect each time, so that each can be explained.
-func (w *Walk) Gather(at graph.Place) (defect *Defect, isNew bool) {
-	if defect = w.Report(at, false); defect != nil {
+func (w *Walk) Gather(at graph.Place, strict bool) (defect *Defect, isNew bool) {
+	if defect = w.Report(at, strict); defect != nil {
 		return defect, true
 	}
-	return w.defectAt(at, false)
+	return w.defectAt(at, strict)
 }
 
 func (w *Walk) defectAt(at graph.Place, strict bool) (defect *Defect, isNew bool) {

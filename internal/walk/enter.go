@@ -68,7 +68,7 @@ func (w *Walker) Enter(c *Call, state uint64, budget func(*Summary) int) (result
 	} else if e.done && e.spent > 0 && e.spent >= budget(&e.Summary) {
 		return nil, &e.Summary
 	}
-	callee := w.newFrame(c.Func, w.PlaceOf(c.Stmt.Syntax), definer)
+	callee := w.newFrame(graph.Frame{Func: c.Func, Caller: w.PlaceOf(c.Stmt.Syntax), Definer: definer, Tail: w.IsTail(c)})
 	callee.key = key.signature
 	events, steps := len(w.Events), w.steps
 	results = w.inline(callee, c.Args, captures)
@@ -78,6 +78,11 @@ func (w *Walker) Enter(c *Call, state uint64, budget func(*Summary) int) (result
 		e.Summary, e.spent, e.done = Summary{w.Events[events:len(w.Events):len(w.Events)], results}, w.steps-steps, true
 	}
 	return results, nil
+}
+
+// IsTail reports whether the root returns just what the call does.
+func (w *Walker) IsTail(c *Call) bool {
+	return c.Stmt.Has(ir.Tail) && (w.frame.Tail || !w.frame.Caller.Valid())
 }
 
 func (w *Walker) running(fn *ir.Func, key uint64) (times int) {
@@ -93,8 +98,7 @@ func (w *Walker) running(fn *ir.Func, key uint64) (times int) {
 	return times
 }
 
-func (w *Walker) newFrame(fn *ir.Func, caller, definer graph.Place) *frame {
-	key := graph.Frame{Func: fn, Caller: caller, Definer: definer}
+func (w *Walker) newFrame(key graph.Frame) *frame {
 	shared := w.frames[key]
 	if shared == nil {
 		shared = new(key)

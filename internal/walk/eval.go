@@ -183,7 +183,7 @@ func (w *Walker) initialise(fn *ir.Func, args []*Value) (results []*Value) {
 	initial := w.initial
 	w.Aside(func() {
 		w.initial = true
-		results = w.inline(w.newFrame(fn, w.PlaceOf(0), graph.Place{}), args, nil)
+		results = w.inline(w.newFrame(graph.Frame{Func: fn, Caller: w.PlaceOf(0)}), args, nil)
 	})
 	w.initial = initial
 	return results

@@ -73,11 +73,13 @@ func (u *unit) addCoverage(coverage *finding.Coverage, report *suite.Report) {
 	}
 	for _, c := range report.Controllers {
 		controller := finding.Controller{
-			Span: u.span(c.Node.Pos(), c.Node.End()), Function: u.functionAt(c.Node.Pos()), Kind: c.Kind,
-			DeletionTests: u.spans(c.DeletionTests), Wiring: u.spans(c.Wiring), Watches: c.Watches, MoreWatches: c.MoreWatches,
+			Span: u.span(c.Node.Pos(), c.Node.End()), Function: u.functionAt(c.Node.Pos()), Kind: c.Kind, Framework: c.Framework,
+			DeletionTests: u.spans(c.DeletionTests), Wiring: u.spans(c.Wiring), Watches: c.Watches, MoreWatches: c.MoreWatches, Periodic: c.Periodic,
 		}
 		for _, f := range c.Finalizers {
-			controller.Finalizers = append(controller.Finalizers, finding.Finalizer{Name: f.Name, Kind: f.Kind, Added: u.spans(f.Added), Removed: u.spans(f.Removed)})
+			controller.Finalizers = append(controller.Finalizers, finding.Finalizer{
+				Name: f.Name, Kind: f.Kind, Added: u.spans(f.Added), Removed: u.spans(f.Removed), Implicit: f.Implicit,
+			})
 		}
 		coverage.Controllers = append(coverage.Controllers, controller)
 	}

@@ -26,18 +26,22 @@ type Unjudged struct {
 type Controller struct {
 	Span
 	// Kind is "" if it is not known.
-	Function, Kind        string
-	Finalizers            []Finalizer
-	DeletionTests, Wiring []Span
-	Watches               []string
+	Function, Kind, Framework string
+	Finalizers                []Finalizer
+	DeletionTests, Wiring     []Span
+	Watches                   []string
 	// MoreWatches is true if there may be watches that could not be read.
 	MoreWatches bool
+	// Periodic is true if a timer reconciles the objects too.
+	Periodic bool
 }
 
 // Finalizer is one name on one kind of object. Either is "" if it is not known.
 type Finalizer struct {
 	Name, Kind     string
 	Added, Removed []Span
+	// Implicit is true if the framework adds it, and removes it once the entry has succeeded.
+	Implicit bool
 }
 
 // Count gives the number of sites, and of those that are unjudged for any cause.

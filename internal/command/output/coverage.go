@@ -28,18 +28,21 @@ type jsonController struct {
 	jsonPosition
 	Function      string          `json:"function"`
 	Kind          string          `json:"kind"`
+	Framework     string          `json:"framework"`
 	Finalizers    []jsonFinalizer `json:"finalizers"`
 	DeletionTests []jsonPosition  `json:"deletionTests"`
 	Wiring        []jsonPosition  `json:"wiring"`
 	Watches       []string        `json:"watches"`
 	MoreWatches   bool            `json:"moreWatches"`
+	Periodic      bool            `json:"periodic"`
 }
 
 type jsonFinalizer struct {
-	Name    string         `json:"name"`
-	Kind    string         `json:"kind"`
-	Added   []jsonPosition `json:"added"`
-	Removed []jsonPosition `json:"removed"`
+	Name     string         `json:"name"`
+	Kind     string         `json:"kind"`
+	Added    []jsonPosition `json:"added"`
+	Removed  []jsonPosition `json:"removed"`
+	Implicit bool           `json:"implicit"`
 }
 
 // reasonOf marks the reasons for which the linter, and not the code, is to blame.
@@ -72,11 +75,11 @@ func (r *Report) jsonCoverage() *jsonCoverage {
 	for _, c := range r.Coverage.Controllers {
 		finalizers := []jsonFinalizer{}
 		for _, f := range c.Finalizers {
-			finalizers = append(finalizers, jsonFinalizer{f.Name, f.Kind, r.positions(f.Added), r.positions(f.Removed)})
+			finalizers = append(finalizers, jsonFinalizer{f.Name, f.Kind, r.positions(f.Added), r.positions(f.Removed), f.Implicit})
 		}
 		coverage.Controllers = append(coverage.Controllers, jsonController{
-			r.positionOf(c.Span), c.Function, c.Kind, finalizers, r.positions(c.DeletionTests), r.positions(c.Wiring),
-			append([]string{}, c.Watches...), c.MoreWatches,
+			r.positionOf(c.Span), c.Function, c.Kind, c.Framework, finalizers, r.positions(c.DeletionTests), r.positions(c.Wiring),
+			append([]string{}, c.Watches...), c.MoreWatches, c.Periodic,
 		})
 	}
 	return coverage
@@ -91,6 +94,10 @@ func (r *Report) CoverageText(w io.Writer) error {
 			out.WriteString("    finalizers: none seen\n")
 		}
 		for _, f := range c.Finalizers {
+			if f.Implicit {
+				fmt.Fprintf(&out, "    %s's finalizer on %s: removed when this succeeds\n", c.Framework, cmp.Or(f.Kind, "an object"))
+				continue
+			}
 			name := "a finalizer with no constant name"
 			if f.Name != "" {
 				name = "finalizer " + strconv.Quote(f.Name)
@@ -132,6 +139,9 @@ func (r *Report) watches(c finding.Controller) string {
 		return "not known, as this package does not wire it"
 	}
 	kinds := c.Watches
+	if c.Periodic {
+		kinds = append(slices.Clip(kinds), "a timer")
+	}
 	if c.MoreWatches {
 		kinds = append(slices.Clip(kinds), "perhaps more")
 	}

@@ -132,6 +132,8 @@ func (d *domain) simpleCall(c *walk.Call) []*walk.Value {
 		return d.conditionTest(c)
 	case library.Marshal:
 		return d.marshal(c)
+	case library.Decode:
+		return d.decodeCopy(c)
 	case library.Sprintf, library.Appendf:
 		return d.sprintf(c)
 	case library.Setting:

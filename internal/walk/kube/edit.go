@@ -84,7 +84,7 @@ func (d *domain) editOne(o *object, name *walk.Value, op graph.Op, resultUsed bo
 // setFinalizers stores a list in a copy, and records the edits by which it differs from the one before.
 func (d *domain) setFinalizers(o *object, list *walk.Value, given bool) {
 	before := d.finalizers(o)
-	if o.built {
+	if o.adopted = o.adopted || hasLiveEntries(list); o.built {
 		d.Set(o.value, library.FinalizersField, &sliceNode, list)
 		return
 	}
@@ -113,15 +113,8 @@ func (d *domain) setFinalizers(o *object, list *walk.Value, given bool) {
 
 // adopts stores the list of a live object in one that was not read, and reports whether that is what the list is.
 func (d *domain) adopts(o *object, list *walk.Value) bool {
-	groups := groupsIn(d.LiveItems(list))
-	if o.Fetched != nil || o.self() == d.subject || len(groups) == 0 {
-		return false
-	}
-	if !slices.ContainsFunc(groups, func(item walk.Item) bool { return groupOf(item).list.owner.self() != o.self() }) {
-		return false
-	}
-	o.adopted = graph.True // on the other paths the code has chosen not to
-	if len(groups) > 1 || len(d.LiveItems(list)) > 1 {
+	items := d.LiveItems(list)
+	if o.Fetched != nil || o.self() == d.subject || len(items) != 1 || items[0].GroupOf() == nil || groupOf(items[0]).list.owner.self() == o.self() {
 		return false
 	}
 	d.setList(o, d.newList(o.self(), nil))

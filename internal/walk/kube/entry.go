@@ -28,7 +28,7 @@ func (d *domain) parameters() []*walk.Value {
 			v.From = graph.FromParam
 		}
 	}
-	if root.IsEntry() {
+	if root.IsEntry() && root.Contract.Request != library.NoRequest {
 		d.receive(params[len(params)-1-root.Contract.Request], root.Contract)
 	}
 	return params

@@ -20,7 +20,7 @@ const (
 )
 
 // ownBusiness are the traits by which a function holds sites, or can decide what a reconcile returns.
-const ownBusiness = ir.Finalizers | ir.Nodes | ir.Requeues | ir.Wiring | ir.Versions
+const ownBusiness = ir.Finalizers | ir.Nodes | ir.Requeues | ir.Wiring
 
 func isActive(v *walk.Value) bool { return v.Active }
 
@@ -89,6 +89,8 @@ func (d *domain) whyNotEnterRelevant(c *walk.Call) string {
 	case d.Root.Role.IsPeripheral() && fn.Package != d.Root.Package && !d.WiringOnly && !slices.ContainsFunc(c.Args, isObject):
 		return "its own package has judged it"
 	case fn.Is(ownBusiness) || slices.ContainsFunc(d.inOrder, func(o *object) bool { return len(o.pending) > 0 && len(d.possibleEdits(o)) > 0 }):
+		return ""
+	case d.Root.IsEntry() && d.IsTail(c) && !d.Entered[fn]: // its returns are the entry's
 		return ""
 	case d.Root.Role.IsPeripheral() && fn.Returns(library.Object) < 0:
 		return "it holds no site, and nothing here is retried"

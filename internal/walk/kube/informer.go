@@ -22,7 +22,7 @@ func (*handleAll) Signature() uint64  { return walk.Hash("handle all") }
 // listener is an informer's handler, and what its trials have shown.
 type listener struct {
 	graph.Watch
-	// queues are those that it adds to. Anywhere is true if it runs code that may add to any.
+	// queues are those that it adds to. Anywhere is true if it runs code that may add to a queue: to any, if it has none of its own.
 	queues   []*walk.Value
 	anywhere bool
 }
@@ -122,7 +122,7 @@ func (d *domain) connectListeners() {
 		for _, wired := range fed {
 			watch := l.Watch
 			feeds := slices.ContainsFunc(leavesOf(wired.queue), func(queue *walk.Value) bool { return slices.Contains(l.queues, queue) })
-			if watch.Primary = watch.Primary && feeds; feeds || l.anywhere {
+			if watch.Primary = watch.Primary && feeds; feeds || l.anywhere && len(l.queues) == 0 {
 				wired.add(watch)
 			}
 		}

@@ -29,6 +29,22 @@ func (d *domain) marshal(c *walk.Call) []*walk.Value {
 	})
 }
 
+// decodeCopy is json.Unmarshal and its kin. An object that is filled from the JSON or the content of another is a copy of that.
+func (d *domain) decodeCopy(c *walk.Call) []*walk.Value {
+	from, into := d.Resolve(c.Arg(len(c.Args)-2)), d.Resolve(c.Arg(len(c.Args)-1))
+	var source *object
+	if marshalled, ok := modelOf[*snapshot](from); ok {
+		source = marshalled.of
+	} else if from.Class == ir.Map && from.From == graph.FromObject && from.Root != nil && from.X == from.Root {
+		source = d.objectOf(from.Root)
+	}
+	if source == nil || source.built || into.Class != library.Object || into.Kind != walk.Struct {
+		return d.opaque(c)
+	}
+	d.Overwrite(into, source.value, c.Stmt)
+	return values(d.Nil)
+}
+
 // holdsPatchText reports whether v holds the path or the text of a patch of finalizers.
 func (d *domain) holdsPatchText(v *walk.Value) (found bool) {
 	d.EachHeld(v, func(held *walk.Value) {

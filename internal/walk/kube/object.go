@@ -38,9 +38,9 @@ type object struct {
 	mayBeFetched bool
 	// emptyOnError is true if a failed read leaves the copy with no name.
 	emptyOnError bool
-	// stamped is where the code last set the resourceVersion, and adopted the condition that it has set the finalizers to another object's.
+	// stamped is where the code last set the resourceVersion, and adopted is true if on some path it has set the finalizers to a live list.
 	stamped graph.Place
-	adopted graph.Cond
+	adopted bool
 	// merged is a call out of view that had the copy together with another object, or nil.
 	merged *graph.Doubt
 }
@@ -101,7 +101,7 @@ func (d *domain) objectOf(v *walk.Value) *object {
 	if v.Kind == walk.Field && v.Text == "[]" {
 		if o.Item = true; v.X.Root != nil && v.X.Root != v {
 			list := d.objectOf(v.X.Root)
-			o.Fetched, o.filledAt, o.Cached = list.Fetched, list.filledAt, list.Cached
+			o.Fetched, o.filledAt, o.Cached = list.Fetched, list.filledAt, list.Cached && v.X == list.value
 		}
 	}
 	if o.built {
@@ -242,7 +242,7 @@ func (d *domain) copyObject(source *object, n *ir.Node) *object {
 	v.From |= source.value.From & graph.FromOld
 	v.Hint, v.NonZero = cmp.Or(n.Type, source.kind()), true
 	o := d.objectOf(v)
-	if o.at = d.PlaceOf(n.Syntax); n.Has(ir.ByValue) {
+	if o.at, o.stamped, o.adopted = d.PlaceOf(n.Syntax), source.stamped, source.adopted; n.Has(ir.ByValue) {
 		o.sharesWith = source
 	}
 	d.copyState(o, source)
@@ -276,7 +276,7 @@ func (d *domain) copyState(target, source *object) {
 		target.becomeCopyOf(source)
 	}
 	target.built, target.Fetched, target.Item = false, source.Fetched, source.Item
-	target.mayBeFetched, target.adopted, target.merged, target.stamped = source.mayBeFetched, source.adopted, source.merged, source.stamped
+	target.mayBeFetched, target.adopted, target.merged = source.mayBeFetched, source.adopted, source.merged
 	target.filledAt, target.madeAt = source.filledAt, d.Here
 	target.Shared = target.Shared || source.Fetched == nil
 	d.setList(target, d.finalizers(source))

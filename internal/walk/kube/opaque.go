@@ -285,7 +285,7 @@ func (d *domain) results(c *walk.Call, outside bool) []*walk.Value {
 			} else if isObject(v) {
 				d.objectOf(v).mayBeFetched = true
 			}
-		case hasContext(c) || name == "" || len(c.Args) == 0 && typed.Class != ir.String || typed.Class == library.Object && len(c.Args) > 1:
+		case hasContext(c) || name == "" || len(c.Args) == 0 && typed.Class != ir.String && library.PredicatePasses(name) == 0 || typed.Class == library.Object && len(c.Args) > 1:
 			v = d.Fresh(typed, c.Args...)
 		default:
 			v = d.Computed(name+strconv.Itoa(i), typed, c.Args...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
@@ -31,20 +32,21 @@ func (d *domain) isBlank(version *walk.Value) graph.Cond {
 
 // overwriteBy describes an Update of a copy that has only the resourceVersion of the live object. For any other it gives nil.
 func (d *domain) overwriteBy(c *walk.Call, o *object) *graph.Overwrite {
-	if o.Fetched != nil || o.mayBeFetched || o.self() == d.subject {
+	isRead := o.Fetched != nil && (!o.Item || o.Fetched.Read.Verb == graph.List) // and not only computed from something that was
+	if isRead || o.mayBeFetched || o.adopted || o.self() == d.subject {
 		return nil
 	}
 	overwrite := &graph.Overwrite{Stamped: o.stamped, Doubt: o.merged}
-	stamped := d.Fold(d.versionOf(o), func(v *walk.Value) graph.Cond {
+	overwrite.When = d.Fold(d.versionOf(o), func(v *walk.Value) graph.Cond {
 		if v.Kind != walk.Field || v.Text != library.VersionField || !isObject(v.X) {
 			return graph.False
 		}
-		if live := d.objectOf(v.X); live.self() == o.self() || live.Fetched == nil && !live.Param && !live.mayBeFetched {
+		if live := d.objectOf(v.X); live == o || live.Fetched == nil && (live.self() == o.self() || !live.Param && !live.mayBeFetched) {
 			return graph.False
 		}
 		return graph.True
 	})
-	if overwrite.When = d.And(stamped, o.adopted.Not()); !d.Possible(overwrite.When) || o.built && hasLiveEntries(d.finalizers(o)) {
+	if !d.Possible(overwrite.When) || o.built && hasLiveEntries(d.finalizers(o)) {
 		return nil
 	}
 	if !overwrite.Stamped.Valid() {
@@ -55,21 +57,29 @@ func (d *domain) overwriteBy(c *walk.Call, o *object) *graph.Overwrite {
 	} else {
 		overwrite.Generic = len(args) > 2 && args[2].Type == ""
 	}
+	overwrite.Generic = overwrite.Generic && !d.spellsOutOtherKind(o)
 	return overwrite
+}
+
+// spellsOutOtherKind reports whether the copy is an unstructured literal that names its kind, and that is not Service.
+func (d *domain) spellsOutOtherKind(o *object) bool {
+	return o.value.Kind == walk.Struct && o.value.Node != nil && ir.Any(o.value.Node.Operands, func(n ir.Node) bool {
+		return n.Op == ir.Entry && n.Type == "kind" && n.X().Op == ir.Const && n.X().Text != library.KindName(library.ServiceKind)
+	})
 }
 
 func hasLiveEntries(list *walk.Value) bool { return list.From.Has(graph.FromFinalizers) }
 
 // noteMerge records that a call out of view, which is given several objects, may copy the finalizers of one to another.
 func (d *domain) noteMerge(c *walk.Call) {
-	objects := slices.DeleteFunc(slices.Clone(c.Args), func(v *walk.Value) bool { return v.Within == nil || v.Class == library.String })
-	if c.Func != nil || len(objects) < 2 {
-		return
-	}
-	for _, v := range objects {
-		if v.Within == v || v.From == graph.FromObject { // all of it, its metadata or its unstructured content
-			d.objectOf(v.Within).merged = &graph.Doubt{Reason: calleeName(c) + ", which is not followed, may copy the finalizers", At: d.Place()}
+	var objects []*object
+	for _, v := range c.Args {
+		if c.Func == nil && v.Within != nil && (v.Within == v || v.From == graph.FromObject && v.Class == ir.Map) { // it, or its unstructured content
+			objects = append(objects, d.objectOf(v.Within))
 		}
+	}
+	for i := 0; len(objects) > 1 && i < len(objects); i++ {
+		objects[i].merged = &graph.Doubt{Reason: calleeName(c) + ", which is not followed, may copy the finalizers", At: d.Place()}
 	}
 }
 

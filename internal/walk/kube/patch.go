@@ -308,9 +308,15 @@ func (d *domain) describeBody(write *graph.Write, media string, data *walk.Value
 
 // foundNoOthers reports whether the code has seen that a finalizer list, or a slice that it was given, holds nothing else.
 func (d *domain) foundNoOthers() bool {
-	return slices.ContainsFunc(d.lists, func(l *finalizerList) bool {
-		return l.foreign != graph.False && !d.Possible(l.foreign) || l.nonEmpty != graph.False && !d.Possible(l.nonEmpty)
-	}) || slices.ContainsFunc(d.params, func(v *walk.Value) bool { return v.Class == ir.Slice && !d.Possible(d.IsZero(v).Not()) })
+	mayHaveOthers := graph.True
+	for _, l := range d.lists {
+		for _, tested := range [...]graph.Cond{l.foreign, l.nonEmpty} {
+			if tested != graph.False {
+				mayHaveOthers = d.And(mayHaveOthers, tested)
+			}
+		}
+	}
+	return !d.Possible(mayHaveOthers) || slices.ContainsFunc(d.params, func(v *walk.Value) bool { return v.Class == ir.Slice && !d.Possible(d.IsZero(v).Not()) })
 }
 
 // handOver records that objects with unsaved edits, and patches, go to code out of view. The doubt names that code, if it is a call.

@@ -1,8 +1,8 @@
 package kube
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
@@ -110,7 +110,10 @@ func (d *domain) filterOfAll(list *walk.Value, kind string) (filter graph.Filter
 func (d *domain) filterOf(predicate *walk.Value, kind string) graph.Filter {
 	predicate = d.Resolve(predicate)
 	filter := graph.Filter{By: predicate.At}
-	passes := cmp.Or(library.PredicatePasses(predicate.Type), library.PredicatePasses(predicate.Text))
+	passes := library.PredicatePasses(predicate.Type)
+	if predicate.Kind == walk.Unknown { // the name of a call's result ends in its number
+		passes = library.PredicatePasses(strings.TrimSuffix(predicate.Text, "0"))
+	}
 	switch several, ok := modelOf[*predicates](predicate); {
 	case ok && several.all:
 		return d.filterOfAll(several.list, kind)

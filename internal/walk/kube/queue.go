@@ -94,7 +94,12 @@ func isKey(v *walk.Value) bool {
 // followKey runs a call by which a worker may hand on its key, and reports whether it is one.
 func (d *domain) followKey(c *walk.Call) ([]*walk.Value, bool) {
 	w, fn := d.worker, c.Func
-	if w == nil || d.probe != nil || !slices.ContainsFunc(c.Args, isKey) || !d.Possible(w.synced.Not()) {
+	if w == nil || d.probe != nil || !d.Possible(w.synced.Not()) {
+		return nil, false
+	}
+	// A controller of one thing has no use for the key.
+	isSole := fn != nil && d.Place().Frame == w.at.Frame && len(fn.Results) == 1 && fn.Results[0].Class == ir.Error
+	if !isSole && !slices.ContainsFunc(c.Args, isKey) {
 		return nil, false
 	}
 	switch {
@@ -103,7 +108,7 @@ func (d *domain) followKey(c *walk.Call) ([]*walk.Value, bool) {
 		return nil, false
 	case w.readsItself || fn.Is(ir.PullsQueue|ir.FinishesKey) || !fn.Is(ir.API|ir.CallsOutside) || slices.ContainsFunc(c.Args, isFunction):
 		return nil, false
-	case fn.Returns(library.Object) >= 0:
+	case slices.ContainsFunc(fn.Results, isData):
 		w.readsItself = true
 		return nil, false
 	case fn.Returns(ir.Error) < 0 && fn.Is(ir.Enqueues) && fn.Body != nil:
@@ -117,11 +122,17 @@ func (d *domain) followKey(c *walk.Call) ([]*walk.Value, bool) {
 	return d.callSync(w, c), true
 }
 
+// isData reports whether a result is what a getter gives, and not a verdict on the key.
+func isData(result ir.Node) bool {
+	return result.Class == library.Object || result.Class == ir.String || result.Class == ir.Slice || result.Class == ir.Map
+}
+
 func isFunction(v *walk.Value) bool { return v.Kind == walk.Func }
 
 // callSync makes a controller of the worker and the function that it calls, and gives that function's results.
 func (d *domain) callSync(w *worker, c *walk.Call) []*walk.Value {
 	contract := library.WorkQueue
+	contract.Request = library.NoRequest
 	contract.DropsErrors, contract.DropsNotFound = true, true // until the worker is seen to retry them
 	for i, arg := range c.Args {
 		if isKey(arg) && (arg.Text != "Namespace" || arg.Kind != walk.Field) {

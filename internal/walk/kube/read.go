@@ -82,6 +82,8 @@ func (d *domain) deleteByName(name *walk.Value, kind string) []*walk.Value {
 	read := &graph.Read{Verb: graph.Delete, Kind: kind}
 	if o := d.bearer(d.Resolve(name), kind); o != nil {
 		read.Object, read.Again = o.Object, true
+	} else if o := d.foundBefore(d.Resolve(name), kind); o != nil {
+		read.Object, read.Again = o.self().Object, true
 	}
 	return values(d.read(read))
 }

@@ -44,7 +44,9 @@ func (d *domain) isOperation(other *walk.Value) (graph.Cond, bool) {
 
 func (d *domain) takeAsNew(o *object) {
 	if o.value.NonZero = true; d.subject != nil {
-		o.becomeCopyOf(d.subject)
+		if o.becomeCopyOf(d.subject); d.update != nil {
+			d.update.now, d.HandlesUpdates = o, true
+		}
 		return
 	}
 	d.subject = o
@@ -52,10 +54,10 @@ func (d *domain) takeAsNew(o *object) {
 }
 
 func (d *domain) takeAsOld(o *object) {
-	if d.subject == nil {
+	if d.HandlesUpdates = d.HandlesUpdates || d.subject != nil; d.subject == nil { // a deletion has only an old object
 		d.takeAsNew(d.objectOf(d.Fresh(&ir.Node{Class: library.Object, Type: o.kind()})))
 	}
-	o.value.NonZero, d.HandlesUpdates = true, true
+	o.value.NonZero = true
 	o.becomeCopyOf(d.subject)
 	d.setList(o, d.newList(d.subject, nil))
 	d.makeUpdate(o, d.subject)

@@ -71,7 +71,7 @@ func (d *domain) wholeOf(o *object, verb graph.Verb, status bool) *graph.Write {
 		Mixed: d.happened(o, 0, changedSpec|escaped), MixedStatus: d.happened(o, 0, changedStatus),
 		Altered: d.happened(o, 0, altered), Stale: d.happened(o, 0, outdated),
 	}
-	if verb != graph.Create && o.value.Has(versionSlot) {
+	if verb != graph.Create && o.value.Has(versionSlot) && o.kind() != "" {
 		write.Locked = d.isBlank(d.version(o)).Not()
 	}
 	return write
