@@ -62,6 +62,10 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestLibraryGo(t *testing.T) {
+	analysistest.Run(t, testenv.Module(t, "analyzers/testdata/librarygo"), together(&analyzers.Options{RequireCoverage: true}), ".")
+}
+
 func TestStrict(t *testing.T) {
 	analysistest.Run(t, testenv.Module(t, "testdata"), together(&analyzers.Options{Strict: true}), "./strict")
 }

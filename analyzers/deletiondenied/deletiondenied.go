@@ -66,7 +66,11 @@ func missingKind(w *rule.Walk, d graph.Decision) (string, bool) {
 
 // isOfUnchanged reports whether the event checks the object's own contents, or what else exists.
 func isOfUnchanged(w *rule.Walk, e *graph.Event) bool {
-	return e.Read != nil && e.Read.Object != w.Subject || e.Test != nil && e.Test.Left.From.Has(graph.FromSpec|graph.FromCheck|graph.FromItems)
+	if e.Read != nil {
+		return e.Read.Object != w.Subject
+	}
+	const checked = graph.FromSpec | graph.FromCheck | graph.FromItems
+	return e.Test.Left.From.Has(checked) || e.Test.Right != nil && e.Test.Right.From.Has(checked)
 }
 
 // mindsRemoval reports whether a test of the finalizers, or of a copy's deletion that the walk did not tie to the request, is on the way.

@@ -77,7 +77,13 @@ func askLateAdds(w *rule.Walk) (found bool) {
 }
 
 func isPartOfCleanup(w *rule.Walk, add *graph.Event) bool {
-	return add.Paths().Can(graph.OwnRemoval) && !w.Has(func(e *graph.Event) bool { return e.At == add.At && e.When(w.Deleting().Not()).Exist() })
+	removesIt := func(e *graph.Event) graph.Cond {
+		if e.Edit != nil && e.Edit.Implicit { // that is another finalizer
+			return graph.False
+		}
+		return e.Does(graph.OwnRemoval)
+	}
+	return add.Paths().Reaches(removesIt) && !w.Has(func(e *graph.Event) bool { return e.At == add.At && e.When(w.Deleting().Not()).Exist() })
 }
 
 // deletionTestFor gives the last deletion test on the paths, or else the first of all.

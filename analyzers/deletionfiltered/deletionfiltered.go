@@ -52,7 +52,7 @@ func removalOf(w *rule.Walk) *graph.Event {
 	if !w.IsReconcile() || len(w.DeletionTests) == 0 {
 		return nil
 	}
-	return w.Events[0].When(w.Deleting()).First(graph.OwnRemoval)
+	return w.All().And(w.Deleting()).First(graph.OwnRemoval)
 }
 
 func finalizerOf(w *rule.Walk, removal *graph.Event) finalizer {
@@ -80,10 +80,12 @@ func filteredWatch(w *rule.Walk) (filtered *graph.Watch) {
 	return filtered
 }
 
-// isPolled reports whether no reconcile of a live object that has the finalizer, or gets it, ends without asking for another.
+// isPolled reports whether no reconcile of a live object ends without asking for another.
 func isPolled(w *rule.Walk) bool {
-	live := w.Events[0].When(w.Deleting().Not(), w.Gone.Not())
-	return live.Can(graph.RetryExit) && !live.Can(graph.IdleExit)
+	endsWith := func(outcome graph.Action) bool {
+		return w.All().Reaches(func(e *graph.Event) graph.Cond { return w.And(e.Does(outcome), w.Deleting().Not(), w.Gone.Not()) })
+	}
+	return endsWith(graph.RetryExit) && !endsWith(graph.IdleExit)
 }
 
 func report(w *rule.Walk, watch *graph.Watch, removal *graph.Event) {

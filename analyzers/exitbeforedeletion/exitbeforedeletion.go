@@ -60,7 +60,7 @@ func askRefusal(w *rule.Walk, e *graph.Event) {
 		}
 		return earlier.Test != nil && earlier.At.Within(e.At.Frame) && (!earlier.Side(true).Then(e).Exist() || !earlier.Side(false).Then(e).Exist())
 	})
-	all, site := w.Events[0].When(w.Deleting()), w.EntryOr(e.At)
+	all, site := w.All().And(w.Deleting()), w.EntryOr(e.At)
 	if decided == nil && all.Can(graph.OwnRemoval) && !mindsFinalizer(w, refused) && w.Sure(site, refused.HiddenCode(w.Subject)) && w.Proven(site, refused) {
 		at, _ := graph.Meet(e.At, w.DeletionTests[0].At)
 		reportAt(w, at, e, all, terminalError, false, e.At)

@@ -126,7 +126,7 @@ func askBody(w *rule.Walk, e *graph.Event) {
 // askOverwrite reports an Update of an object that has taken only its resourceVersion from the live one.
 func askOverwrite(w *rule.Walk, e *graph.Event) {
 	overwrite := e.Write.Overwrites
-	if overwrite == nil || e.Write.Loss != 0 || !e.When(overwrite.When).Exist() {
+	if overwrite == nil || e.Write.Loss != 0 || len(e.Write.Saves) > 0 || !e.When(overwrite.When).Exist() {
 		return
 	}
 	at, strict := e.At, !overwrite.Generic && e.Write.Kind != library.ServiceKind

@@ -147,11 +147,13 @@ func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, dele
 	if verdict == unreadable {
 		w.Sure(site, &graph.Doubt{Reason: "it waits for " + awaited.String() + " with no requeue, and " + why, At: w.Local(d.At)})
 	}
-	if verdict > unreadable && (!w.Sure(site, d.HiddenCode(w.Subject)) || !w.Proven(site, d.Event.Paths())) {
+	// Where a resync can end any wait, only one that the returning function spells out is worth a finding.
+	strict := verdict <= unreadable || w.Exempt(d.Event, "strict only: a helper decides, and a resync may be counted on", w.Root.Contract.Resyncs && d.At.Frame != exit.At.Frame)
+	if !strict && (!w.Sure(site, d.HiddenCode(w.Subject)) || !w.Proven(site, d.Event.Paths())) {
 		return
 	}
 	_, at := graph.Meet(d.At, exit.At)
-	defect := w.Report(at, verdict <= unreadable, d.At, exit.At)
+	defect := w.Report(at, strict, d.At, exit.At)
 	if defect == nil {
 		return
 	}

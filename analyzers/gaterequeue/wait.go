@@ -85,6 +85,9 @@ func isUnmet(d graph.Decision) bool {
 
 // subjectOf says whose state a test looks at.
 func subjectOf(w *rule.Walk, t *graph.Test) (wait, bool) {
+	if t.Form == graph.IsEqual && (t.Left.From == graph.FromConfig || t.Right.From == graph.FromConfig) {
+		return wait{}, false // it asks whether the object is this process's to handle
+	}
 	var found []wait
 	for _, v := range []*graph.Operand{t.Left, t.Right} {
 		if v == nil {

@@ -60,13 +60,15 @@ func whyUnreadable(w *rule.Walk, controller *graph.Controller, awaited wait) str
 	switch {
 	case controller.Unreadable:
 		return "not all of the controller's watches can be read"
+	case controller.Shared:
+		return "other code has the controller's queue too"
 	case controller.Open && hasOtherFeeders(w):
 		return "other code of the controller adds to a queue too"
 	case awaited.kind == "" && awaited.what != outsideSystem:
 		return "its kind is not known"
 	case isMappedByReference(w, controller, awaited.reference):
 		return "a map function may find it from the events of another kind"
-	case w.ActsOnTime && !w.Events[0].Paths().Can(graph.RetryExit):
+	case w.ActsOnTime && !w.All().Can(graph.RetryExit):
 		return "the reconciler acts on the passing of time, so it may count on a short resync period"
 	}
 	return ""

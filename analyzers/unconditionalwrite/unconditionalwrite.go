@@ -15,7 +15,7 @@ import (
 var doc string
 
 // Rule is the rule.
-var Rule = &rule.Rule{Name: "unconditionalwrite", Doc: doc, Fixes: true, GivesWayTo: []string{"finalizerguard", "finalizermismatch"}, Check: check}
+var Rule = &rule.Rule{Name: "unconditionalwrite", Doc: doc, Fixes: true, GivesWayTo: []string{"finalizerguard", "finalizermismatch", "unsavedfinalizer"}, Check: check}
 
 func check(pass *rule.Pass) {
 	// mixed holds the calls through which some walk sends a write that saves more than finalizers.

@@ -96,7 +96,7 @@ func askOverwritten(w *rule.Walk, e *graph.Event) {
 
 func reportOverwritten(w *rule.Walk, edit, status, write *graph.Event) {
 	at, _ := graph.Meet(edit.At, status.At)
-	if defect := w.Report(at, false); defect != nil {
+	if defect := w.Report(at, false, write.At); defect != nil {
 		w.Explain(defect, status.At, "this status write overwrites it")
 		w.Explain(defect, write.At, "and this write then has nothing to save")
 		defect.Message = fmt.Sprintf("the edit of %s on %s in %s is lost whenever the status is written first, as that overwrites the object; save the finalizers first",
@@ -138,7 +138,7 @@ func loses(e *graph.Event, edit graph.Place) bool {
 func isOursToSave(w *rule.Walk, e *graph.Event) bool {
 	target := e.Edit.Target
 	switch {
-	case target == w.Subject && len(w.ControllersOf(w.Root)) > 0 && target.Param:
+	case w.Subject != nil && w.Subject.Param && target.Identity() == w.Subject && len(w.ControllersOf(w.Root)) > 0 && (target.Param || !target.Shared):
 		return true
 	case target.Fetched == nil:
 		return !w.Exempt(e, "whoever gave the object may save it", true)

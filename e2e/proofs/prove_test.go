@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -53,23 +55,35 @@ type twin[T ~struct{ client.Client }] interface {
 // prove checks that the linter reports the faulty twin alone, and that harms is true of it alone.
 func prove[F, M ~struct{ client.Client }, PF twin[F], PM twin[M]](t *testing.T, rule string, harms func(*stage) bool) {
 	t.Helper()
-	t.Run("lint", func(t *testing.T) { checkLint(t, rule) })
+	faulty := func(c client.Client) reconcile.Reconciler { return PF(&F{c}) }
+	mended := func(c client.Client) reconcile.Reconciler { return PM(&M{c}) }
+	folder := path.Base(path.Dir(reflect.TypeFor[F]().PkgPath()))
+	proveOf(t, rule, folder, faulty, mended, func(t *testing.T, build func(client.Client) reconcile.Reconciler) bool {
+		t.Helper()
+		return harms(newStage(t, build))
+	})
+}
+
+// proveOf is as prove, for twins of any shape. Their source is in the folder.
+func proveOf[T any](t *testing.T, rule, folder string, faulty, mended T, harms func(*testing.T, T) bool) {
+	t.Helper()
+	t.Run("lint", func(t *testing.T) { checkLint(t, rule, folder) })
 	t.Run("faulty", func(t *testing.T) {
-		if !harms(newStage(t, func(c client.Client) reconcile.Reconciler { return PF(&F{c}) })) {
+		if !harms(t, faulty) {
 			t.Error("the faulty controller does no harm")
 		}
 	})
 	t.Run("mended", func(t *testing.T) {
-		if harms(newStage(t, func(c client.Client) reconcile.Reconciler { return PM(&M{c}) })) {
+		if harms(t, mended) {
 			t.Error("the mended controller still does harm")
 		}
 	})
 }
 
-func checkLint(t *testing.T, rule string) {
+func checkLint(t *testing.T, rule, folder string) {
 	t.Helper()
 	linter := testenv.Build(t, ".", "./cmd/finalizerlint")
-	testenv.Run(t, rule, linter, "./mended").Want(t, 0)
+	testenv.Run(t, folder, linter, "./mended").Want(t, 0)
 
 	var report struct {
 		Findings []struct {
@@ -77,19 +91,19 @@ func checkLint(t *testing.T, rule string) {
 			Fixable bool
 		}
 	}
-	out := testenv.Run(t, rule, linter, "-format=json", "./faulty").Want(t, 1).Stdout
+	out := testenv.Run(t, folder, linter, "-format=json", "./faulty").Want(t, 1).Stdout
 	if err := json.Unmarshal([]byte(out), &report); err != nil || len(report.Findings) != 1 || report.Findings[0].Rule != rule {
 		t.Fatalf("want one %s finding, got %s", rule, out)
 	}
 	if !report.Findings[0].Fixable {
 		return
 	}
-	fixed := testenv.Copy(t, filepath.Join(rule, "faulty"))
+	fixed := testenv.Copy(t, filepath.Join(folder, "faulty"))
 	for _, name := range []string{"go.mod", "go.sum"} {
 		testenv.Write(t, filepath.Join(fixed, name), testenv.Read(t, filepath.Join(testenv.Module(t, "example"), name)))
 	}
 	testenv.Run(t, fixed, linter, "-fix").Want(t, 0)
-	if got := testenv.Sources(t, fixed); !maps.Equal(got, testenv.Sources(t, filepath.Join(rule, "mended"))) {
+	if got := testenv.Sources(t, fixed); !maps.Equal(got, testenv.Sources(t, filepath.Join(folder, "mended"))) {
 		t.Errorf("the mended twin is not what -fix produces:\n%s", got)
 	}
 }

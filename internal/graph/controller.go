@@ -27,6 +27,8 @@ type Controller struct {
 	Watches  []Watch
 	// Open is true if other wiring in the package can feed its queue.
 	Open bool
+	// Shared is true if it is given its queue, which whoever made that may feed too.
+	Shared bool
 	// Unreadable is true if there may be more watches.
 	Unreadable bool
 	At         Place

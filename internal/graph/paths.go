@@ -3,6 +3,8 @@ package graph
 import (
 	"iter"
 	"slices"
+
+	"github.com/finalizerlint/finalizerlint/internal/bdd"
 )
 
 // Paths are the paths through an event on which a condition holds. Rules ask their questions of these.
@@ -11,6 +13,9 @@ type Paths struct {
 	*Event
 	Given Cond
 }
+
+// All gives all paths, from the start. Their event is at no place.
+func (g *Graph) All() Paths { return Paths{&Event{graph: g, node: g.Start()}, True} }
 
 // Paths gives all paths through the event.
 func (e *Event) Paths() Paths { return Paths{e, True} }
@@ -100,8 +105,8 @@ func (p Paths) DoubtOfReaching(things Action) *Doubt {
 // later gives the events after p's, whether or not a path leads to them.
 func (p Paths) later() []*Event {
 	events := p.graph.Events
-	i, _ := slices.BinarySearchFunc(events, p.node, func(e *Event, n *Node) int { return int(e.node.id - n.id) })
-	return events[i+1:]
+	i, _ := slices.BinarySearchFunc(events, p.node.id+1, func(e *Event, id bdd.Var) int { return int(e.node.id - id) })
+	return events[i:]
 }
 
 // Following yields, in order, the paths that go on to each later event that matches.

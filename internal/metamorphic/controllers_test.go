@@ -149,6 +149,22 @@ const (
 
 var controllers = []controller{
 	{
+		rule: "cachededit",
+		both: slots{"work": `pod, err := corelisters.NewPodLister(nil).Pods($obj.Namespace).Get($obj.Name + "-agent")
+		if err != nil {
+			$return(ctrl.Result{}, err)
+		}
+		if pod = $own(pod); controllerutil.AddFinalizer(pod, finalizer) {
+			$check($client.Update(ctx, pod))
+		}`, "own": `$1`},
+		correct: slots{"own": `$1.DeepCopy()`},
+	},
+	{
+		rule:    "deletionfiltered",
+		faulty:  slots{"watches": `.WithEventFilter(predicate.LabelChangedPredicate{})`},
+		correct: slots{"watches": `.WithEventFilter(predicate.GenerationChangedPredicate{})`},
+	},
+	{
 		rule:    "cleanupnotfound",
 		faulty:  slots{"cleanupFailed": `$1 != nil`},
 		correct: slots{"cleanupFailed": `$both($1 != nil, !$gone($1))`},

@@ -99,7 +99,8 @@ func judge(c testCase, findings, unjudged []entry) (verdict, string) {
 func checkCoverage(t *testing.T, cases []testCase) {
 	t.Helper()
 	for _, rule := range analyzers.Rules {
-		if !slices.ContainsFunc(controllers, func(c controller) bool { return c.rule == rule.Name }) {
+		isOfWebhooks := rule.Name == "deletiondenied" // the rewrites are of reconcilers
+		if !isOfWebhooks && !slices.ContainsFunc(controllers, func(c controller) bool { return c.rule == rule.Name }) {
 			t.Errorf("the rule %s has no controllers", rule.Name)
 		}
 	}

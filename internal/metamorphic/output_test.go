@@ -32,6 +32,7 @@ var importPaths = map[string]string{
 	"maps":           "maps",
 	"metav1":         "k8s.io/apimachinery/pkg/apis/meta/v1",
 	"os":             "os",
+	"predicate":      "sigs.k8s.io/controller-runtime/pkg/predicate",
 	"reconcile":      "sigs.k8s.io/controller-runtime/pkg/reconcile",
 	"retry":          "k8s.io/client-go/util/retry",
 	"schema":         "k8s.io/apimachinery/pkg/runtime/schema",

@@ -119,7 +119,7 @@ func describeController(pkg *rule.Package, g *graph.Graph) Controller {
 	}
 	for _, wired := range pkg.ControllersOf(g.Root) {
 		add(&c.Wiring, wired.At)
-		c.MoreWatches = c.MoreWatches || wired.Unreadable
+		c.MoreWatches = c.MoreWatches || wired.Unreadable || wired.Shared
 		for _, watch := range wired.Watches {
 			kind := library.KindName(watch.Kind)
 			if kind == "" && watch.Primary {

@@ -13,7 +13,9 @@ import (
 // walkWiring reads how the package sets up its controllers, and makes entries of the functions that it registers.
 func (r *roots) walkWiring() {
 	wanted := ir.Registers
-	if slices.ContainsFunc(r.funcs, func(fn *ir.Func) bool { return fn.IsEntry() || fn.Is(ir.Registers) && fn.Is(ir.API) }) {
+	if slices.ContainsFunc(r.funcs, func(fn *ir.Func) bool {
+		return fn.IsEntry() || fn.Is(ir.Wiring) && fn.Is(ir.Registers|ir.Finalizers) && fn.Is(ir.API) && !fn.Role.IsPeripheral()
+	}) {
 		wanted = ir.Wiring
 	}
 	var loose []graph.Watch

@@ -69,7 +69,7 @@ func refilled(ctx context.Context, c client.Client, w *api.Widget) error {
 }
 
 func strategicEmpty(ctx context.Context, c client.Client, pod *corev1.Pod) error {
-	return c.Patch(ctx, pod, client.RawPatch(types.StrategicMergePatchType, []byte(emptied)))
+	return c.Patch(ctx, pod, client.RawPatch(types.StrategicMergePatchType, []byte(emptied))) // want "unsavedfinalizer: .*removes none"
 }
 
 func tested(ctx context.Context, c client.Client, w *api.Widget) error {

@@ -278,7 +278,7 @@ func (d *domain) copyState(target, source *object) {
 	target.built, target.Fetched, target.Item = false, source.Fetched, source.Item
 	target.mayBeFetched, target.adopted, target.merged = source.mayBeFetched, source.adopted, source.merged
 	target.filledAt, target.madeAt = source.filledAt, d.Here
-	target.Shared = target.Shared || source.Fetched == nil
+	target.Shared = target.Shared || source.Fetched == nil && source.self() != d.subject
 	d.setList(target, d.finalizers(source))
 	d.version(target)
 	d.Set(target.value, versionSlot, &otherNode, d.version(source))

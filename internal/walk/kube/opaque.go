@@ -290,6 +290,9 @@ func (d *domain) results(c *walk.Call, outside bool) []*walk.Value {
 		default:
 			v = d.Computed(name+strconv.Itoa(i), typed, c.Args...)
 		}
+		if v.Class == library.Object && slices.ContainsFunc(c.Args, func(arg *walk.Value) bool { return d.mayBeSourceOf(arg, v) }) {
+			d.objectOf(v).mayBeFetched = true
+		}
 		if !isObject(v) && !ir.IsScalar(v.Class) && !outside {
 			v.Within = pointsInto(c)
 		}

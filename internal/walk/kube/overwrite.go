@@ -70,11 +70,17 @@ func (d *domain) spellsOutOtherKind(o *object) bool {
 
 func hasLiveEntries(list *walk.Value) bool { return list.From.Has(graph.FromFinalizers) }
 
+// mayBeSourceOf reports whether the argument of a call that is not entered is a fetched object, of which the result may be a copy.
+func (d *domain) mayBeSourceOf(arg, result *walk.Value) bool {
+	o := d.objects[d.Resolve(arg)]
+	return o != nil && (o.Fetched != nil || o.mayBeFetched) && o.value.Type == result.Type
+}
+
 // noteMerge records that a call out of view, which is given several objects, may copy the finalizers of one to another.
 func (d *domain) noteMerge(c *walk.Call) {
 	var objects []*object
 	for _, v := range c.Args {
-		if c.Func == nil && v.Within != nil && (v.Within == v || v.From == graph.FromObject && v.Class == ir.Map) { // it, or its unstructured content
+		if c.Func == nil && v.Within != nil && (v.Within == v || v.From&graph.ObjectSources == graph.FromObject && v.Class == ir.Map) { // it, or its unstructured content
 			objects = append(objects, d.objectOf(v.Within))
 		}
 	}

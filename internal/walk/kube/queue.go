@@ -140,8 +140,7 @@ func (d *domain) callSync(w *worker, c *walk.Call) []*walk.Value {
 		}
 	}
 	wired := &controller{Controller: &graph.Controller{Reconcilers: []string{c.Func.ID}, Contract: &contract, Open: true}, queue: w.queue}
-	// Whoever made the queue may feed it too.
-	wired.Unreadable = slices.ContainsFunc(d.Pointees(w.queue), func(queue walk.Case) bool { return queue.Value.Given })
+	wired.Shared = slices.ContainsFunc(d.Pointees(w.queue), func(queue walk.Case) bool { return queue.Value.Given })
 	d.enrol(wired)
 
 	read := &graph.Read{}

@@ -28,6 +28,11 @@ func (d *domain) counterpart(v *walk.Value) *walk.Value {
 	if v == nil || !v.From.Has(graph.FromOld) {
 		return v
 	}
+	if v = d.Resolve(v); v.Kind == walk.Choice {
+		return nil
+	} else if !v.From.Has(graph.FromOld) {
+		return v
+	}
 	u, typed := d.update, &ir.Node{Class: v.Class, Type: v.Type}
 	if v.Kind == walk.Field && v.X == u.old.value {
 		switch {
