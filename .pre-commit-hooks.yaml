@@ -1,8 +1,7 @@
 - id: finalizerlint
   name: finalizerlint
   description: Finds finalizer, deletion and requeue bugs in Kubernetes controllers.
-  entry: finalizerlint
+  entry: finalizerlint -changed
   language: golang
   types: [go]
-  pass_filenames: false
   require_serial: true

@@ -22,10 +22,15 @@ const (
 	firstPartyUsage = "comma-separated `modules` whose code is followed, besides the main one"
 )
 
+// everything is the pattern for all packages of a module.
+const everything = "./..."
+
 // arguments are the command line.
 type arguments struct {
 	flags    *flag.FlagSet
 	patterns []string
+	// files are the arguments of -changed.
+	files []string
 
 	dir, tags, format, config string
 	baseline, writeBaseline   string
@@ -33,6 +38,7 @@ type arguments struct {
 	coverage, requireCoverage bool
 	strict, fix, diff         bool
 	list, version             bool
+	allModules, changed       bool
 	firstParty                []string
 	rules                     map[string]*bool
 }
@@ -55,6 +61,8 @@ func parseArguments(args []string) (*arguments, error) {
 	flags.StringVar(&a.baseline, "baseline", "", "report only findings that are not in `file`")
 	flags.StringVar(&a.writeBaseline, "write-baseline", "", "record the findings in `file`")
 	flags.StringVar(&a.explain, "explain", "", "print the page of a `rule`")
+	flags.BoolVar(&a.allModules, "all-modules", false, "lint every module in and below the folder")
+	flags.BoolVar(&a.changed, "changed", false, "take the names of Go files as arguments, and lint the module of each")
 	flags.BoolVar(&a.strict, "strict", false, strictUsage)
 	flags.BoolVar(&a.fix, "fix", false, "apply the fixes, and report what remains")
 	flags.BoolVar(&a.diff, "diff", false, "print the fixes as a unified diff, and write nothing")
@@ -70,8 +78,15 @@ func parseArguments(args []string) (*arguments, error) {
 	if err := flags.Parse(args); err != nil {
 		return a, err
 	}
-	if a.patterns = flags.Args(); len(a.patterns) == 0 {
-		a.patterns = []string{"./..."}
+	for _, arg := range flags.Args() {
+		if a.changed && strings.HasSuffix(arg, ".go") {
+			a.files = append(a.files, arg)
+		} else {
+			a.patterns = append(a.patterns, arg)
+		}
+	}
+	if len(a.patterns) == 0 {
+		a.patterns = []string{everything}
 	}
 	return a, a.validate()
 }
@@ -85,6 +100,10 @@ func (a *arguments) validate() error {
 		return fmt.Errorf("unknown format %q; the formats are %s", a.format, strings.Join(slices.Sorted(maps.Keys(output.Formats)), ", "))
 	case a.diff && a.format != "text":
 		return errors.New("-diff prints a diff, and cannot be combined with -format")
+	case a.allModules && !a.isWholeModule():
+		return errors.New("-all-modules lints all packages, and takes no patterns; leave some out with the exclude setting")
+	case a.changed && a.writeBaseline != "":
+		return errors.New("-write-baseline cannot be combined with -changed, as the other modules' entries would be lost")
 	case a.writeBaseline != "" && (a.fix || a.diff || a.baseline != ""):
 		return errors.New("-write-baseline cannot be combined with -fix, -diff or -baseline")
 	}
@@ -98,6 +117,8 @@ func (a *arguments) validate() error {
 	a.dir = dir
 	return nil
 }
+
+func (a *arguments) isWholeModule() bool { return slices.Equal(a.patterns, []string{everything}) }
 
 func (a *arguments) usage(w io.Writer) {
 	fmt.Fprint(w, `finalizerlint finds finalizer, deletion and requeue bugs in Kubernetes controllers.
@@ -122,9 +143,9 @@ func (a *arguments) path(name string) string {
 	return filepath.Join(a.dir, name)
 }
 
-// settings reads the settings file, if there is one, and lets the flags win over it.
-func (a *arguments) settings() (*config.File, error) {
-	name := config.Find(a.dir)
+// settings reads the settings file for a folder, if there is one, and lets the flags win over it.
+func (a *arguments) settings(dir string) (*config.File, error) {
+	name := config.Find(dir)
 	if a.config != "" {
 		name = a.path(a.config)
 	}

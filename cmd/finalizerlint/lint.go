@@ -13,8 +13,6 @@ import (
 
 	"github.com/finalizerlint/finalizerlint/analyzers"
 	"github.com/finalizerlint/finalizerlint/internal/command/baseline"
-	"github.com/finalizerlint/finalizerlint/internal/command/config"
-	"github.com/finalizerlint/finalizerlint/internal/command/driver"
 	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 	"github.com/finalizerlint/finalizerlint/internal/command/fix"
 	"github.com/finalizerlint/finalizerlint/internal/command/load"
@@ -37,17 +35,14 @@ type invocation struct {
 }
 
 func (s *invocation) lint(ctx context.Context) (int, error) {
-	settings, err := s.settings()
-	if err != nil {
-		return failed, err
-	}
 	var accepted *baseline.Baseline
 	if s.baseline != "" {
+		var err error
 		if accepted, err = baseline.Read(s.path(s.baseline)); err != nil {
 			return failed, err
 		}
 	}
-	if err := s.analyse(ctx, settings); err != nil {
+	if err := s.analyse(ctx); err != nil {
 		return failed, err
 	}
 	if accepted != nil {
@@ -65,29 +60,20 @@ func (s *invocation) lint(ctx context.Context) (int, error) {
 	return s.print()
 }
 
-func (s *invocation) analyse(ctx context.Context, settings *config.File) error {
-	rules, err := settings.Rules()
+func (s *invocation) analyse(ctx context.Context) error {
+	targets, err := s.targets(ctx)
 	if err != nil {
 		return err
 	}
-	if len(rules) == 0 {
-		return errors.New("every rule is turned off")
-	}
-	cfg := load.Config{Dir: s.dir, Patterns: s.patterns, Tags: s.tags, Progress: io.Discard}
-	if isTerminal(s.stderr) {
-		cfg.Progress = s.stderr
-	}
-	// The command lists what is unjudged itself, and not as findings.
-	options := settings.Options()
-	s.requireCoverage, options.RequireCoverage, options.Debug = options.RequireCoverage, false, s.debug
-	result := driver.Run(ctx, cfg, settings.FirstParty, analyzers.New(rules, options))
+	leftOut := make(chan []string, 1)
+	go func() { leftOut <- s.leftOut(targets) }()
+	result := analyseAll(ctx, targets, nil)
 	s.outcome = fix.Outcome{Findings: result.Findings, Problems: slices.Clone(result.Problems)}
 	s.again = func(overlay map[string][]byte) fix.Outcome {
-		cfg.Overlay = overlay
-		result := driver.Run(ctx, cfg, settings.FirstParty, analyzers.New(rules, options))
+		result := analyseAll(ctx, targets, overlay)
 		return fix.Outcome{Findings: result.Findings, Problems: result.Problems}
 	}
-	result.Coverage.Drop(settings.Excludes)
+	s.mention(<-leftOut, result.Files)
 	for _, path := range slices.Sorted(maps.Keys(result.Debug)) {
 		fmt.Fprint(s.stderr, result.Debug[path])
 	}
@@ -99,16 +85,21 @@ func (s *invocation) analyse(ctx context.Context, settings *config.File) error {
 	s.linted = result.Files
 	s.report = output.Report{
 		Coverage: result.Coverage, WithCoverage: s.coverage,
-		Problems: result.Problems, Dir: s.dir, Rules: append(rules, suite.Directive), Version: currentVersion(),
+		Problems: append(result.Problems, s.noModule(result.Files)...), Dir: s.dir, Version: currentVersion(),
 		Terminal: terminal, Colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
+	for _, r := range analyzers.Rules {
+		if slices.ContainsFunc(targets, func(t target) bool { return slices.Contains(t.rules, r) }) {
+			s.report.Rules = append(s.report.Rules, r)
+		}
+	}
+	s.report.Rules = append(s.report.Rules, suite.Directive)
+	s.requireCoverage = slices.ContainsFunc(targets, func(t target) bool { return t.settings.RequireCoverage })
 	for _, f := range result.Findings {
-		switch {
-		case settings.Excludes(f.File.Path):
-		case f.Rule == suite.Incomplete.Name:
+		if f.Rule == suite.Incomplete.Name {
 			line, _, _ := f.Line()
 			s.report.Problems = append(s.report.Problems, load.Problem{Package: f.Package, Message: fmt.Sprintf("%s:%d: %s", f.File.Path, line, f.Message)})
-		default:
+		} else {
 			s.report.Findings = append(s.report.Findings, f)
 		}
 	}
@@ -120,12 +111,19 @@ func (s *invocation) fail(err error) {
 }
 
 func (s *invocation) applyBaseline(accepted *baseline.Baseline) {
+	linted := map[string]bool{}
+	for dir, names := range byFolder(s.linted) {
+		dir = output.Resolved(dir)
+		for _, name := range names {
+			linted[filepath.Join(dir, name)] = true
+		}
+	}
 	fresh, stale := accepted.Filter(s.report.Findings, func(rule, file string) bool {
 		if !hasRule(s.report.Rules, rule) {
 			return false
 		}
 		_, err := os.Stat(file)
-		return s.linted[file] || err != nil
+		return linted[file] || err != nil
 	})
 	s.notes = append(s.notes, fmt.Sprintf("%d in the baseline", len(s.report.Findings)-len(fresh)))
 	s.report.Findings = fresh
@@ -135,6 +133,14 @@ func (s *invocation) applyBaseline(accepted *baseline.Baseline) {
 	if len(stale) > 0 {
 		fmt.Fprintf(s.stderr, "finalizerlint: drop those entries with -write-baseline=%s\n", s.baseline)
 	}
+}
+
+func byFolder(files map[string]bool) map[string][]string {
+	folders := map[string][]string{}
+	for file := range files {
+		folders[filepath.Dir(file)] = append(folders[filepath.Dir(file)], filepath.Base(file))
+	}
+	return folders
 }
 
 func (s *invocation) record() {

@@ -74,7 +74,7 @@ func explain(w io.Writer, name string) error {
 		}
 	}
 	if err == nil {
-		_, err = io.WriteString(w, r.Doc)
+		_, err = io.WriteString(w, r.Help())
 	}
 	return err
 }

@@ -24,8 +24,9 @@ func TestScripts(t *testing.T) {
 	if err := json.Unmarshal([]byte(testenv.Run(t, example, "go", "env", "-json", "GOMODCACHE", "GOCACHE").Want(t, 0).Stdout), &goEnv); err != nil {
 		t.Fatal(err)
 	}
-	// The scripts run offline, and in a workspace the go command wants some modules that it otherwise does without.
+	// The scripts run offline, and to vendor or in a workspace the go command wants some modules that it otherwise does without.
 	workspace := testenv.Copy(t, example)
+	testenv.Run(t, workspace, "go", "mod", "vendor", "-o", t.TempDir()).Want(t, 0)
 	testenv.Run(t, workspace, "go", "work", "init", ".").Want(t, 0)
 	testenv.Run(t, workspace, "go", "list", "-deps", "./...").Want(t, 0)
 	testscript.Run(t, testscript.Params{

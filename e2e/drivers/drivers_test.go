@@ -204,3 +204,35 @@ func TestPluginRejectsUnknownSettings(t *testing.T) {
 		}
 	}
 }
+
+// A package that go vet has seen as a dependency still has its findings, and an edit to it still reaches its importers.
+func TestVetCache(t *testing.T) {
+	dir := testenv.Copy(t, testenv.Module(t, "example"))
+	const lib = "package lib\n\nconst Body = `{\"metadata\":{\"finalizers\":null}}`\n\n//go:noinline\nfunc Rest(list []string) []string { return %s }\n"
+	testenv.Write(t, filepath.Join(dir, "lib", "lib.go"), fmt.Sprintf(lib, "list"))
+	testenv.Write(t, filepath.Join(dir, "mid", "mid.go"),
+		"package mid\n\nimport \"example.com/backup-operator/lib\"\n\n//go:noinline\nfunc Rest(list []string) []string { return lib.Rest(list) }\n")
+	testenv.Write(t, filepath.Join(dir, "user", "user.go"), `package user
+
+import (
+	"context"
+
+	"example.com/backup-operator/mid"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+func Trim(ctx context.Context, c client.Client, obj client.Object) error {
+	obj.SetFinalizers(mid.Rest(obj.GetFinalizers()))
+	return c.Update(ctx, obj)
+}
+`)
+	run := func(pkg string) testenv.Outcome { return testenv.Run(t, dir, "go", "vet", "-vettool="+linter(t), pkg) }
+	run("./user").Want(t, 0)
+	if out := run("./lib").Want(t, 1).Stderr; !strings.Contains(out, "(finalizerwipe)") {
+		t.Errorf("the dependency:\n%s", out)
+	}
+	testenv.Write(t, filepath.Join(dir, "lib", "lib.go"), fmt.Sprintf(lib, "nil"))
+	if out := run("./user").Want(t, 1).Stderr; !strings.Contains(out, "user.go") {
+		t.Errorf("the importer:\n%s", out)
+	}
+}

@@ -2,9 +2,11 @@
 package release
 
 import (
+	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -97,4 +99,79 @@ func TestAction(t *testing.T) {
 
 	testenv.Run(t, module, testenv.Build(t, ".", "./cmd/finalizerlint"), "-write-baseline=baseline.json").Want(t, 0)
 	runAction(t, repository, map[string]string{"working-directory": "my operator", "baseline": "baseline.json"}).Want(t, 0)
+
+	if out := runAction(t, repository, map[string]string{"all-modules": "true"}).Want(t, 1).Stdout; !strings.Contains(out, "file=my operator/") {
+		t.Errorf("with all-modules:\n%s", out)
+	}
+	runAction(t, repository, map[string]string{"sarif": "out.sarif", "args": "-no-such-flag"}).Want(t, 2)
+	if _, err := os.Stat(filepath.Join(repository, "out.sarif")); err == nil {
+		t.Error("a usage error left a SARIF file")
+	}
+}
+
+// recipe gives the first block of a language below a heading of docs/ci.md.
+func recipe(t *testing.T, heading, language string) string {
+	t.Helper()
+	_, section, _ := strings.Cut(testenv.Read(t, testenv.Path("docs", "ci.md")), "\n## "+heading)
+	_, block, found := strings.Cut(section, "```"+language+"\n")
+	if !found {
+		t.Fatalf("no %s under %q", language, heading)
+	}
+	block, _, _ = strings.Cut(block, "```")
+	return block
+}
+
+func TestMakefileRecipeInVendoredProject(t *testing.T) {
+	dir := testenv.Copy(t, testenv.Module(t, "example"))
+	testenv.Write(t, filepath.Join(dir, "Makefile"), recipe(t, "Prow", "make"))
+	testenv.Write(t, filepath.Join(dir, ".finalizerlint-baseline.json"), `{"version": 1, "findings": []}`)
+	testenv.Run(t, dir, "go", "mod", "vendor").Want(t, 0)
+	t.Setenv("GOFLAGS", "-mod=vendor")
+	if out := testenv.Run(t, dir, "make", "FINALIZERLINT="+testenv.Path()).Want(t, 2); !strings.Contains(out.Stdout, "(unlockedpatch)") {
+		t.Errorf("make printed:\n%s%s", out.Stdout, out.Stderr)
+	}
+}
+
+func TestProblemMatcher(t *testing.T) {
+	var file struct {
+		Tasks []struct {
+			Args           []string
+			ProblemMatcher struct{ Pattern struct{ Regexp string } }
+		}
+	}
+	if err := json.Unmarshal([]byte(recipe(t, "An editor", "json")), &file); err != nil {
+		t.Fatal(err)
+	}
+	task := file.Tasks[0]
+	out := testenv.Run(t, testenv.Module(t, "example"), testenv.Build(t, ".", "./cmd/finalizerlint"), task.Args...).Want(t, 1).Stdout
+	matches := regexp.MustCompile("(?m)"+task.ProblemMatcher.Pattern.Regexp).FindAllStringSubmatch(out, -1)
+	if len(matches) != 6 || matches[0][1] != "controller/backup.go" || matches[0][5] != "deletionfallthrough" {
+		t.Errorf("matched %q", matches)
+	}
+}
+
+func TestPreCommitHook(t *testing.T) {
+	repository := t.TempDir()
+	if err := os.CopyFS(filepath.Join(repository, "operator"), os.DirFS(testenv.Module(t, "example"))); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Write(t, filepath.Join(repository, "go.mod"), "module example.com/root\n\ngo 1.26.0\n")
+	testenv.Write(t, filepath.Join(repository, "root.go"), "package root\n")
+	testenv.Write(t, filepath.Join(repository, ".finalizerlint-baseline.json"), `{"version": 1, "findings": []}`)
+	output := func(name string, args ...string) string {
+		return strings.TrimSpace(testenv.Run(t, testenv.Path(), name, args...).Want(t, 0).Stdout)
+	}
+	testenv.Write(t, filepath.Join(repository, ".pre-commit-config.yaml"), strings.NewReplacer(
+		"https://github.com/finalizerlint/finalizerlint", "file://"+testenv.Path(), "COMMIT", output("git", "rev-parse", "HEAD"),
+	).Replace(recipe(t, "pre-commit", "yaml")))
+	t.Setenv("GOMODCACHE", output("go", "env", "GOMODCACHE"))
+	t.Setenv("PRE_COMMIT_HOME", t.TempDir())
+	testenv.Run(t, repository, "git", "init", "--quiet").Want(t, 0)
+	testenv.Run(t, repository, "git", "add", ".").Want(t, 0)
+
+	testenv.Run(t, repository, "pre-commit", "run", "--files", "root.go").Want(t, 0)
+	out := testenv.Run(t, repository, "pre-commit", "run").Want(t, 1).Stdout
+	if !strings.Contains(out, "operator/controller/backup.go:") || strings.Contains(out, "WARNING") {
+		t.Errorf("pre-commit printed:\n%s", out)
+	}
 }

@@ -5,6 +5,8 @@ package rule
 import (
 	"cmp"
 	"go/ast"
+	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/rewrite"
@@ -39,6 +41,20 @@ func (r *Rule) Summary() string {
 // URL is the address of the rule's page.
 func (r *Rule) URL() string {
 	return Home + "/blob/main/" + cmp.Or(r.Page, "analyzers/"+r.Name+"/README.md")
+}
+
+var linkTarget = regexp.MustCompile(`\]\([^)\s]+\.(?:md|go)(?:#[\w-]+)?\)`)
+
+// Help is the rule's page with absolute links, to be read outside the repository.
+func (r *Rule) Help() string {
+	page, _ := url.Parse(r.URL()) // it is our own
+	return linkTarget.ReplaceAllStringFunc(r.Doc, func(link string) string {
+		target, err := page.Parse(link[len("](") : len(link)-len(")")])
+		if err != nil {
+			return link
+		}
+		return "](" + target.String() + ")"
+	})
 }
 
 // Defect is one thing that a rule found.

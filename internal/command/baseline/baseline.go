@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/finalizerlint/finalizerlint/internal/command/finding"
+	"github.com/finalizerlint/finalizerlint/internal/command/output"
 )
 
 // Version is that of the format which Write produces.
@@ -44,12 +46,13 @@ type Baseline struct {
 	entries []Entry
 }
 
+// relative gives a file's path from dir, which is the same by whatever links the two were reached.
+func relative(dir, file string) string {
+	return output.Relative(output.Resolved(dir), filepath.Join(output.Resolved(filepath.Dir(file)), filepath.Base(file)))
+}
+
 func entryOf(f finding.Finding, dir string) Entry {
-	file, err := filepath.Rel(dir, f.File.Path)
-	if err != nil {
-		file = f.File.Path
-	}
-	return Entry{File: filepath.ToSlash(file), Function: f.Function, Rule: f.Rule, Code: strings.Join(strings.Fields(string(f.Head())), " "), Under: f.Under}
+	return Entry{File: relative(dir, f.File.Path), Function: f.Function, Rule: f.Rule, Code: strings.Join(strings.Fields(string(f.Head())), " "), Under: f.Under}
 }
 
 // Write replaces the baseline at an absolute path with the findings. It overwrites nothing but a baseline.
@@ -74,11 +77,23 @@ func Write(name string, findings []finding.Finding) error {
 	if err := encoder.Encode(file); err != nil {
 		return err
 	}
-	target, err := filepath.EvalSymlinks(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return os.WriteFile(name, text.Bytes(), 0o666) //nolint:gosec // A file to commit; the umask applies.
+	return replace(name, &text)
+}
+
+// replace writes the whole file or none of it.
+func replace(name string, text io.Reader) error {
+	_, err := os.Stat(name)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if isNew { // so that the umask gives it the mode of a file to commit, which the replacement keeps
+		if err := os.WriteFile(name, nil, 0o666); err != nil { //nolint:gosec // As above.
+			return err
+		}
 	}
-	return cmp.Or(err, atomic.WriteFile(target, &text))
+	target := output.Resolved(name)
+	if err = atomic.WriteFile(target, text); err != nil && isNew {
+		return errors.Join(err, os.Remove(target))
+	}
+	return err
 }
 
 // Read reads the baseline at an absolute path.
@@ -97,11 +112,15 @@ func Read(name string) (*Baseline, error) {
 	case file.Version < 1 || file.Findings == nil:
 		return nil, fmt.Errorf(`%s is not a baseline: it needs "version" and "findings"`, name)
 	}
-	return &Baseline{filepath.Dir(name), file.Findings}, nil
+	dir := filepath.Dir(name)
+	for i, entry := range file.Findings {
+		file.Findings[i].File = relative(dir, filepath.Join(dir, filepath.FromSlash(entry.File)))
+	}
+	return &Baseline{dir, file.Findings}, nil
 }
 
 // Filter gives the findings that have no entry, and the entries that have no
-// finding although linted says that their rule ran on their file.
+// finding although linted says that their rule ran on their file. It is given the file's path with the folder's links resolved.
 func (b *Baseline) Filter(findings []finding.Finding, linted func(rule, file string) bool) (fresh []finding.Finding, stale []Entry) {
 	left := map[Entry]int{}
 	for _, entry := range b.entries {
@@ -115,7 +134,7 @@ func (b *Baseline) Filter(findings []finding.Finding, linted func(rule, file str
 		}
 	}
 	for _, entry := range b.entries {
-		if left[entry] > 0 && linted(entry.Rule, filepath.Join(b.dir, filepath.FromSlash(entry.File))) {
+		if left[entry] > 0 && linted(entry.Rule, filepath.Join(output.Resolved(b.dir), filepath.FromSlash(entry.File))) {
 			left[entry]--
 			stale = append(stale, entry)
 		}

@@ -27,7 +27,8 @@ type File struct {
 	// Exclude holds globs of files and folders, relative to the settings file, in which nothing is reported.
 	Exclude []string `yaml:"exclude"`
 
-	dir string
+	// Dir is the folder of the file, or "" if there is no file.
+	Dir string `yaml:"-"`
 }
 
 // Find gives the path of the settings file in dir or nearest above it, or "".
@@ -50,7 +51,7 @@ func Read(name string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the settings: %w", err)
 	}
-	file := &File{dir: filepath.Dir(name)}
+	file := &File{Dir: filepath.Dir(name)}
 	if err := file.decode(content); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -80,7 +81,7 @@ func (f *File) decode(content []byte) error {
 
 // Excludes reports whether findings in the file at an absolute path are left out.
 func (f *File) Excludes(name string) bool {
-	relative, err := filepath.Rel(f.dir, name)
+	relative, err := filepath.Rel(f.Dir, name)
 	relative = filepath.ToSlash(relative)
 	return err == nil && slices.ContainsFunc(f.Exclude, func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, relative) || doublestar.MatchUnvalidated(glob+"/**", relative)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -30,35 +31,39 @@ type run struct {
 	facts     sync.Map // factKey to analysis.Fact
 
 	mu     sync.Mutex
-	result Result
-}
-
-// Result is the outcome of a run.
-type Result struct {
-	// Findings are sorted.
-	Findings []finding.Finding
-	Coverage finding.Coverage
-	Problems []load.Problem
-	// Debug holds, by package, the walks that the options ask for.
-	Debug map[string]string
-	// Files holds the absolute paths of the matching packages' files that were analysed.
-	Files map[string]bool
+	result *Result
 }
 
 // Run analyses the packages that match, and follows the code of the firstParty modules too.
 // The analyzers may use package facts, but no object facts.
-func Run(ctx context.Context, cfg load.Config, firstParty []string, analyzers []*analysis.Analyzer) Result {
+func Run(ctx context.Context, cfg load.Config, firstParty []string, analyzers []*analysis.Analyzer) *Result {
 	cfg.FirstParty = func(path, version string) bool { return model.IsFirstParty(path, version, firstParty) }
 	cfg.Extra.Members = library.SiblingMethods
 	for _, symbol := range library.FixSymbols {
 		cfg.Extra.Symbols = append(cfg.Extra.Symbols, skeleton.Symbol{Path: symbol[0], Name: symbol[1]})
 	}
-	r := &run{analyzers: analyzers, result: Result{Files: map[string]bool{}, Debug: map[string]string{}}}
-	r.result.Coverage.Sites = map[string]int{}
-	r.result.Problems = load.Each(ctx, cfg, r.visit)
-	finding.Sort(r.result.Findings)
-	r.result.Coverage.Sort()
-	return r.result
+	result, cgoOff := analyse(ctx, cfg, analyzers)
+	if cgoOff {
+		if cgo, ok := cfg.WithCgo(ctx); ok {
+			more, _ := analyse(ctx, cgo, analyzers)
+			result.Add(more)
+		}
+	}
+	result.sort()
+	return result
+}
+
+// analyse loads and analyses the packages, and does so again while a type error may be the loader's own doing.
+func analyse(ctx context.Context, cfg load.Config, analyzers []*analysis.Analyzer) (result *Result, cgoOff bool) {
+	for {
+		r := &run{analyzers: analyzers, result: NewResult()}
+		outcome := load.Each(ctx, cfg, r.visit)
+		if len(outcome.Suspect) == 0 || outcome.Holds(ctx, cfg) {
+			r.result.Problems = outcome.Problems
+			return r.result, outcome.CgoOff
+		}
+		cfg.Whole = slices.Concat(cfg.Whole, outcome.Suspect)
+	}
 }
 
 // unit is the analysis of one package.

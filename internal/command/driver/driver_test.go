@@ -1,10 +1,10 @@
 package driver_test
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,14 +19,18 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/testenv"
 )
 
-func run(t *testing.T, dir string, list []*analysis.Analyzer) driver.Result {
+func run(t *testing.T, dir string, list []*analysis.Analyzer) *driver.Result {
 	t.Helper()
 	return driver.Run(t.Context(), load.Config{Dir: dir, Patterns: []string{"./..."}, Progress: io.Discard}, nil, list)
 }
 
 // What the loader skips must never change a finding. Set PROJECT to hold it to that on another module.
 func TestSameAsStockLoader(t *testing.T) {
-	dir := cmp.Or(os.Getenv("PROJECT"), testenv.Module(t, "testdata"))
+	dir := os.Getenv("PROJECT")
+	if dir == "" {
+		dir = testenv.Copy(t, testenv.Module(t, "testdata"))
+		testenv.Write(t, filepath.Join(dir, "mistyped", "a.go"), "package mistyped\n\nimport \"time\"\n\nvar _ string = time.Second\n")
+	}
 	list := analyzers.New(analyzers.Rules, &analyzers.Options{Strict: true})
 	const format = "%s:#%d: %s (%s), %d related, %d edits"
 
@@ -37,9 +41,10 @@ func TestSameAsStockLoader(t *testing.T) {
 	}
 
 	pkgs, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadAllSyntax | packages.NeedModule}, "./...")
-	if err != nil || packages.PrintErrors(pkgs) > 0 || len(result.Problems) > 0 {
-		t.Fatal(err, result.Problems)
+	if err != nil {
+		t.Fatal(err)
 	}
+	sameErrors(t, result.Problems, pkgs)
 	graph, err := checker.Analyze(list, pkgs, &checker.Options{SanityCheck: true})
 	if err != nil {
 		t.Fatal(err)
@@ -56,8 +61,26 @@ func TestSameAsStockLoader(t *testing.T) {
 		}
 	}
 	slices.Sort(got)
-	if slices.Sort(want); len(want) == 0 || !slices.Equal(got, want) {
+	if slices.Sort(want); len(want) == 0 && os.Getenv("PROJECT") == "" || !slices.Equal(got, want) {
 		t.Errorf("own loader:\n%s\n\nstock loader:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+// sameErrors checks that both loaders refuse the same packages.
+func sameErrors(t *testing.T, problems []load.Problem, pkgs []*packages.Package) {
+	t.Helper()
+	var got, want []string
+	for _, problem := range problems {
+		got = append(got, problem.Package)
+	}
+	for pkg := range packages.Postorder(pkgs) {
+		if len(pkg.Errors) > 0 {
+			want = append(want, pkg.PkgPath)
+		}
+	}
+	slices.Sort(got)
+	if slices.Sort(want); !slices.Equal(slices.Compact(got), want) {
+		t.Errorf("own loader refuses %v\nstock loader refuses %v", problems, want)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"go/ast"
 	"go/types"
-	"runtime"
 	"strings"
 )
 
@@ -21,7 +20,7 @@ func (l *loader) check(u *unit) *types.Info {
 	}
 	config := &types.Config{
 		Importer:         importerFunc(func(path string) (*types.Package, error) { return l.importInto(u, path) }),
-		Sizes:            types.SizesFor("gc", runtime.GOARCH),
+		Sizes:            types.SizesFor("gc", l.env.Arch),
 		FakeImportC:      true,
 		IgnoreFuncBodies: !u.firstParty,
 		// A skeleton lacks much that its own declarations name, to no effect on their types.
@@ -31,8 +30,9 @@ func (l *loader) check(u *unit) *types.Info {
 	if u.firstParty && len(u.problems) == 0 {
 		config.GoVersion = u.goVersion()
 		config.Error = func(err error) {
-			if !strings.Contains(err.Error(), ": \t") { // the continuation of the error before
-				u.problems = append(u.problems, err.Error())
+			isContinuation := strings.Contains(err.Error(), ": \t")
+			if !isContinuation && (!u.fakesCgo || !followsFromInvalid(err)) {
+				u.typeErrors = append(u.typeErrors, err.Error())
 			}
 		}
 		info = &types.Info{
@@ -45,6 +45,13 @@ func (l *loader) check(u *unit) *types.Info {
 	}
 	_ = types.NewChecker(config, l.fset, u.types, info).Files(u.files) // config.Error has had each error
 	return info
+}
+
+// followsFromInvalid reports whether an error can be the mere result of something that has no type, as all of package C has none.
+// The checker gives up on an expression that holds such a thing, and then takes the variables and imports in it for unused.
+func followsFromInvalid(err error) bool {
+	typed, _ := errors.AsType[types.Error](err)
+	return typed.Soft || strings.Contains(typed.Msg, "invalid type") || strings.Contains(typed.Msg, "invalid operand")
 }
 
 func (l *loader) importInto(u *unit, path string) (*types.Package, error) {

@@ -8,18 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // listed is a package as the go command describes it.
 type listed struct {
 	ImportPath, Name, Dir string
 	GoFiles, CgoFiles     []string
+	Imports               []string
 	ImportMap             map[string]string
 	DepOnly               bool
 	Module                *struct{ Path, Version, GoVersion string }
@@ -27,7 +24,7 @@ type listed struct {
 }
 
 // Asking for these fields alone spares the go command from resolving go:embed and from hashing files.
-const listFields = "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,ImportMap,DepOnly,Module,Error"
+const listFields = "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,DepOnly,Module,Error"
 
 func (l *listed) files() []string {
 	paths := make([]string, 0, len(l.GoFiles)+len(l.CgoFiles))
@@ -42,9 +39,7 @@ func (l *listed) files() []string {
 // list runs the go command. It gives the packages, each after its imports, and the patterns' own problems.
 func list(ctx context.Context, cfg Config) (packages []*listed, unmatched []string, err error) {
 	args := append([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", listFields}, cfg.tagFlags()...)
-	cmd := exec.CommandContext(ctx, "go", append(append(args, "--"), cfg.Patterns...)...) //nolint:gosec // The user's own patterns.
-	cmd.Dir = cfg.Dir
-	cmd.Env = append(cmd.Environ(), "GOGC=400")
+	cmd := cfg.command(ctx, append(append(args, "--"), cfg.Patterns...)...)
 	var stdout bytes.Buffer
 	cmd.Stdout = &stdout
 	stderr, err := cmd.StderrPipe()
@@ -56,7 +51,7 @@ func list(ctx context.Context, cfg Config) (packages []*listed, unmatched []stri
 	}
 	unmatched, complaints := sortMessages(stderr, cfg.Progress)
 	if err := cmd.Wait(); err != nil {
-		return nil, nil, errors.New(strings.Join(append(complaints, nestedModules(cfg.Dir)...), "\n"))
+		return nil, nil, errors.New(strings.Join(complaints, "\n"))
 	}
 	for decoder := json.NewDecoder(&stdout); decoder.More(); {
 		pkg := new(listed)
@@ -64,6 +59,9 @@ func list(ctx context.Context, cfg Config) (packages []*listed, unmatched []stri
 			return nil, nil, fmt.Errorf("reading the output of go list: %w", err)
 		}
 		packages = append(packages, pkg)
+	}
+	if cfg.MayMatchNothing {
+		unmatched = nil
 	}
 	return packages, unmatched, nil
 }
@@ -87,24 +85,4 @@ func sortMessages(stderr io.Reader, progress io.Writer) (unmatched, complaints [
 		}
 	}
 	return unmatched, complaints
-}
-
-// nestedModules names the modules below dir, if dir itself is in none.
-func nestedModules(dir string) []string {
-	for parent := dir; ; parent = filepath.Dir(parent) {
-		if _, err := os.Stat(filepath.Join(parent, "go.mod")); err == nil {
-			return nil
-		}
-		if parent == filepath.Dir(parent) {
-			break
-		}
-	}
-	hint := []string{"there is no go.mod in " + dir + " or above it"}
-	found, _ := doublestar.Glob(os.DirFS(dir), "{*,*/*,*/*/*,*/*/*/*}/go.mod")
-	for _, file := range found {
-		if !strings.Contains("/"+file, "/vendor/") && !strings.Contains("/"+file, "/testdata/") {
-			hint = append(hint, "lint the module below it with: finalizerlint -C "+filepath.Dir(filepath.FromSlash(file)))
-		}
-	}
-	return hint
 }

@@ -4,6 +4,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,13 +13,11 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
-	"go/version"
 	"io"
-	"os"
+	"iter"
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -31,7 +30,15 @@ type Config struct {
 	// Dir is the absolute path that the patterns are relative to.
 	Dir      string
 	Patterns []string
-	Tags     string
+	// MayMatchNothing is true if the patterns are not the user's, and so cannot be mistaken.
+	MayMatchNothing bool
+	Tags            string
+	// Env holds more variables for the go command, as NAME=value.
+	Env []string
+	// Excludes, if set, reports whether a file or folder is left out. A package that is wholly so is loaded only if another imports it.
+	Excludes func(path string) bool
+	// Whole names packages whose dependencies are not cut down.
+	Whole []string
 	// FirstParty reports whether a module's code is to be read whole.
 	FirstParty func(path, version string) bool
 	// Extra is what the analyzers look up in dependencies, although the code may not name it.
@@ -55,33 +62,46 @@ type Package struct {
 	Matched bool
 }
 
-// Problem is why a package, or with no Package the whole run, could not be analysed.
-type Problem struct {
-	Package string `json:"package"`
-	Message string `json:"message"`
+// Outcome is how a load went.
+type Outcome struct {
+	Problems []Problem
+	// Suspect are the packages with type errors that may come from the cutting of their dependencies.
+	// Unless [Outcome.Holds], load again with them as [Config.Whole].
+	Suspect []string
+	// CgoOff is true if the go command left out the files that use cgo.
+	CgoOff bool
 }
 
-func (p Problem) String() string { return strings.TrimPrefix(p.Package+": "+p.Message, ": ") }
-
-// maxProblems is how many of one package's errors are worth showing.
-const maxProblems = 10
+// Holds reports whether the suspect packages have the same errors with whole dependencies.
+func (o Outcome) Holds(ctx context.Context, cfg Config) bool {
+	cfg.Patterns, cfg.Whole, cfg.Excludes = o.Suspect, o.Suspect, nil
+	again := Each(ctx, cfg, func(*Package) error { return nil })
+	return !slices.ContainsFunc(o.Problems, func(p Problem) bool {
+		return slices.Contains(o.Suspect, p.Package) && !slices.Contains(again.Problems, p)
+	})
+}
 
 // unit is a package on its way through the loader.
 type unit struct {
 	*listed
 	order      int
 	firstParty bool
-	files      []*ast.File
-	sources    map[string][]byte
-	imports    []string
-	types      *types.Package
-	problems   []string
+	// needed is true if a linted package is or imports this one, and whole if it must not be cut down.
+	needed, whole bool
+	// fakesCgo is true if it or any import uses cgo, and lacksImport if any import is missing.
+	fakesCgo, lacksImport bool
+	files                 []*ast.File
+	sources               map[string][]byte
+	imports               []string
+	types                 *types.Package
+	problems, typeErrors  []string
 	// checked is closed once types is set, and visited once the caller has seen the package.
 	checked, visited chan struct{}
 }
 
 type loader struct {
 	Config
+	env   *environment
 	fset  *token.FileSet
 	units map[string]*unit
 	// cores bounds how many packages are worked on at once, and with that the memory in use.
@@ -89,41 +109,75 @@ type loader struct {
 }
 
 // Each calls visit for every first-party package that type-checks: concurrently,
-// but only after the calls for its imports have returned. It returns all that went wrong.
-func Each(ctx context.Context, cfg Config, visit func(*Package) error) []Problem {
-	packages, unmatched, err := list(ctx, cfg)
-	if err != nil {
-		return []Problem{{Message: err.Error()}}
-	}
+// but only after the calls for its imports have returned.
+func Each(ctx context.Context, cfg Config, visit func(*Package) error) Outcome {
 	l := &loader{Config: cfg, fset: token.NewFileSet(), units: map[string]*unit{}, cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	units := make([]*unit, len(packages))
-	for i, pkg := range packages {
-		units[i] = &unit{listed: pkg, order: i, checked: make(chan struct{}), visited: make(chan struct{})}
-		units[i].firstParty = pkg.Module != nil && cfg.FirstParty(pkg.Module.Path, pkg.Module.Version)
-		l.units[pkg.ImportPath] = units[i]
+	var (
+		running sync.WaitGroup
+		envErr  error
+	)
+	running.Go(func() { l.env, envErr = readEnvironment(ctx, cfg) })
+	packages, unmatched, err := list(ctx, cfg)
+	if running.Wait(); cmp.Or(err, envErr) != nil {
+		return Outcome{Problems: []Problem{{Message: cmp.Or(err, envErr).Error()}}}
 	}
+	units := l.plan(packages)
 	l.read(units)
-	var running sync.WaitGroup
 	for _, u := range units {
 		running.Go(func() { l.process(u, visit) })
 	}
 	running.Wait()
 
-	var problems []Problem
+	outcome := Outcome{CgoOff: l.env.Cgo == "0"}
 	for _, message := range unmatched {
-		problems = append(problems, Problem{Message: message})
+		outcome.Problems = append(outcome.Problems, Problem{Message: message})
 	}
+	outcome.Problems = append(outcome.Problems, l.problems(units)...)
 	for _, u := range units {
-		for _, message := range u.problems[:min(len(u.problems), maxProblems)] {
-			problems = append(problems, Problem{u.ImportPath, message})
+		if len(u.typeErrors) > 0 && !u.lacksImport && !u.whole {
+			outcome.Suspect = append(outcome.Suspect, u.ImportPath)
 		}
 	}
-	if !slices.ContainsFunc(units, func(u *unit) bool { return u.firstParty }) {
-		for _, hint := range nestedModules(cfg.Dir) {
-			problems = append(problems, Problem{Message: hint})
+	return outcome
+}
+
+// plan gives the units that the linted packages need, each after its imports.
+func (l *loader) plan(packages []*listed) []*unit {
+	units := make([]*unit, len(packages))
+	for i, pkg := range packages {
+		u := &unit{listed: pkg, order: i, checked: make(chan struct{}), visited: make(chan struct{})}
+		u.firstParty = pkg.Module != nil && l.FirstParty(pkg.Module.Path, pkg.Module.Version)
+		u.needed, u.whole = !pkg.DepOnly && !l.isExcluded(pkg), slices.Contains(l.Whole, pkg.ImportPath)
+		u.fakesCgo = pkg.Module != nil && len(pkg.CgoFiles) > 0
+		for dep := range l.importsOf(u) {
+			u.fakesCgo, u.lacksImport = u.fakesCgo || dep.fakesCgo, u.lacksImport || dep.lacksImport || dep.isMissing()
+		}
+		units[i], l.units[pkg.ImportPath] = u, u
+	}
+	for _, u := range slices.Backward(units) {
+		for dep := range l.importsOf(u) {
+			dep.needed, dep.whole = dep.needed || u.needed, dep.whole || u.whole
 		}
 	}
-	return problems
+	return slices.DeleteFunc(units, func(u *unit) bool { return !u.needed })
+}
+
+func (l *loader) importsOf(u *unit) iter.Seq[*unit] {
+	return func(yield func(*unit) bool) {
+		for _, path := range u.Imports {
+			if dep := l.units[path]; dep != nil && !yield(dep) {
+				return
+			}
+		}
+	}
+}
+
+func (l *loader) isExcluded(pkg *listed) bool {
+	if l.Excludes == nil || pkg.Dir == "" {
+		return false
+	}
+	files := pkg.files()
+	return l.Excludes(pkg.Dir) || len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !l.Excludes(file) })
 }
 
 func (l *loader) onCore(work func()) {
@@ -137,15 +191,15 @@ func (l *loader) read(units []*unit) {
 	demands := make([][]skeleton.Demand, len(units))
 	var parsing sync.WaitGroup
 	for i, u := range units {
-		if u.problems = u.listProblems(runtime.Version()); u.firstParty {
+		if u.problems = u.listProblems(runtime.Version()); !u.isCut() && u.ImportPath != "unsafe" {
 			parsing.Go(func() { l.onCore(func() { demands[i] = l.parse(u) }) })
 		}
 	}
 	parsing.Wait()
 
 	skeletons := skeleton.Build(l.fset, append(slices.Concat(demands...), l.Extra), func(path string) *skeleton.Source {
-		if u := l.units[path]; u != nil && !u.firstParty && path != "unsafe" {
-			return &skeleton.Source{Name: u.Name, Files: u.listed.files(), Resolve: l.resolver(u)}
+		if u := l.units[path]; u != nil && u.needed && u.isCut() && path != "unsafe" {
+			return &skeleton.Source{Name: u.Name, Files: u.listed.files(), Resolve: l.resolver(u), ReadFile: l.env.readFile}
 		}
 		return nil
 	})
@@ -157,19 +211,7 @@ func (l *loader) read(units []*unit) {
 	}
 }
 
-func (u *unit) listProblems(built string) []string {
-	switch {
-	case u.Error != nil:
-		return []string{strings.TrimPrefix(u.Error.Pos+": "+u.Error.Err, ": ")}
-	case !u.DepOnly && u.Module == nil:
-		return []string{"it is in no module; name packages of a module, such as ./..., and not files"}
-	case !u.DepOnly && !u.firstParty:
-		return []string{"it is in module " + u.Module.Path + ", which is not the main module and not named in the first-party setting"}
-	case u.firstParty && version.IsValid(built) && version.Compare(version.Lang(u.goVersion()), version.Lang(built)) > 0:
-		return []string{fmt.Sprintf("its module needs Go %s, but finalizerlint was built with %s; build finalizerlint with the newer Go", u.Module.GoVersion, built)}
-	}
-	return nil
-}
+func (u *unit) isCut() bool { return !u.firstParty && !u.whole }
 
 func (u *unit) goVersion() string {
 	if u.Module == nil || u.Module.GoVersion == "" {
@@ -198,7 +240,7 @@ func (l *loader) parse(u *unit) []skeleton.Demand {
 	var demands []skeleton.Demand
 	u.sources = map[string][]byte{}
 	for _, name := range u.listed.files() {
-		src, err := os.ReadFile(name) //nolint:gosec // The go command named it.
+		src, err := l.env.readFile(name)
 		if replaced, ok := l.Overlay[name]; ok {
 			src = replaced
 		}
@@ -215,14 +257,28 @@ func (l *loader) parse(u *unit) []skeleton.Demand {
 		if file == nil {
 			continue
 		}
-		u.files, u.sources[name] = append(u.files, file), src
+		u.files = append(u.files, file)
 		for _, spec := range file.Imports {
 			written, _ := strconv.Unquote(spec.Path.Value)
 			u.imports = append(u.imports, written)
 		}
-		demands = append(demands, skeleton.DemandOf(file, l.resolver(u)))
+		if u.firstParty {
+			u.sources[name], demands = src, append(demands, skeleton.DemandOf(file, l.resolver(u)))
+		} else {
+			dropBodies(file)
+		}
 	}
 	return demands
+}
+
+// dropBodies frees what the type checker will not read.
+func dropBodies(file *ast.File) {
+	file.Comments = nil
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			fn.Body = nil
+		}
+	}
 }
 
 // process type-checks a package once its imports are, and has it visited.
@@ -242,7 +298,7 @@ func (l *loader) process(u *unit, visit func(*Package) error) {
 
 	files, sources := u.files, u.sources
 	u.files, u.sources = nil, nil
-	if !u.firstParty || len(u.problems) > 0 {
+	if !u.firstParty || len(u.problems)+len(u.typeErrors) > 0 {
 		return
 	}
 	for _, dep := range deps {

@@ -46,17 +46,18 @@ func Relative(dir, path string) string {
 // fromRepository returns the function that gives a path from the root of the
 // repository around the working directory, or from that directory if there is none.
 func (r *Report) fromRepository() func(path string) string {
-	root := resolved(r.Dir)
+	root := Resolved(r.Dir)
 	for dir := root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			root = dir
 			break
 		}
 	}
-	return func(path string) string { return Relative(root, resolved(path)) }
+	return func(path string) string { return Relative(root, Resolved(path)) }
 }
 
-func resolved(path string) string {
+// Resolved follows the symbolic links in a path. A path that does not exist stays as it is.
+func Resolved(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}

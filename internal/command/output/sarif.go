@@ -100,8 +100,8 @@ func (r *Report) sarif(w io.Writer) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{Name: directive.Tool, Version: r.Version, InformationURI: rule.Home}
 	for _, each := range r.Rules {
-		summary := sarifText{Text: each.Summary()}
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{each.Name, summary, summary, sarifText{each.Doc, each.Doc}, each.URL()})
+		summary, help := sarifText{Text: each.Summary()}, each.Help()
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{each.Name, summary, summary, sarifText{help, help}, each.URL()})
 	}
 	invocation := sarifInvocation{Successful: len(r.Problems) == 0}
 	for _, problem := range r.Problems {

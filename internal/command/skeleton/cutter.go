@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"slices"
 	"strconv"
 )
@@ -21,6 +20,8 @@ type cutter struct {
 	files   []*file
 	decls   map[string]*decl
 	methods map[string][]*decl
+	// aliases are the other names of a type on which it has methods.
+	aliases map[string][]string
 	// wanted are the names yet to be included, and demand what this round has asked of other packages.
 	wanted []string
 	demand Demand
@@ -55,10 +56,10 @@ type idleField struct {
 }
 
 func (c *cutter) index() {
-	c.decls, c.methods = map[string]*decl{}, map[string][]*decl{}
+	c.decls, c.methods, c.aliases = map[string]*decl{}, map[string][]*decl{}, map[string][]string{}
 	order := 0
 	for _, name := range c.source.Files {
-		src, err := os.ReadFile(name) //nolint:gosec // The go command named it.
+		src, err := c.source.ReadFile(name)
 		if err != nil {
 			c.err = err
 		}
@@ -79,6 +80,19 @@ func (c *cutter) index() {
 				}
 			})
 		})
+	}
+	c.moveAliasMethods()
+}
+
+// moveAliasMethods gives each type the methods that are declared on an alias of it.
+func (c *cutter) moveAliasMethods() {
+	for receiver, methods := range c.methods {
+		if alias := c.decls[receiver]; alias != nil {
+			if target := alias.aliased(); target != "" {
+				c.methods[target], c.aliases[target] = append(c.methods[target], methods...), append(c.aliases[target], receiver)
+				delete(c.methods, receiver)
+			}
+		}
 	}
 }
 
@@ -233,6 +247,7 @@ func (c *cutter) selected(f *file, e *ast.SelectorExpr) {
 }
 
 func (c *cutter) declared(spec *ast.TypeSpec) {
+	c.wanted = append(c.wanted, c.aliases[spec.Name.Name]...)
 	for _, method := range c.methods[spec.Name.Name] {
 		method.owner = spec
 		c.method(method)

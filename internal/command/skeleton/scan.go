@@ -256,6 +256,18 @@ func (sp span) names(declared func(name, receiver []byte, pointer bool)) {
 	}
 }
 
+// aliased gives the name after the equals sign in "type A = B", or "".
+func (sp span) aliased() string {
+	s := scanner{src: sp.text}
+	s.word()
+	if s.skipSpace(); sp.kind != typeDecl || s.peek() != '=' {
+		return ""
+	}
+	s.pos++
+	s.skipSpace()
+	return string(s.word())
+}
+
 // receiverType gives the last word before any type parameters in "(r *T[K])".
 func receiverType(receiver []byte) (name []byte, pointer bool) {
 	s := scanner{src: receiver}

@@ -4,7 +4,8 @@
 // A field or method whose name the user's code never writes keeps its name but
 // loses its type: the field becomes an empty interface, and the method takes
 // and returns nothing. As that is done by name, to interfaces and concrete types
-// alike, code that type-checks against the real dependencies still does.
+// alike, nearly all code that type-checks against the real dependencies still does.
+// So a type error proves nothing until it is seen with whole dependencies too.
 package skeleton
 
 import (
@@ -25,7 +26,8 @@ type Source struct {
 	Name  string
 	Files []string
 	// Resolve gives the path and the name of the package that an import means.
-	Resolve func(importPath string) (path, name string)
+	Resolve  func(importPath string) (path, name string)
+	ReadFile func(name string) ([]byte, error)
 }
 
 // Demand is what some code asks of other packages.
