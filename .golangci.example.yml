@@ -13,6 +13,7 @@ linters:
         settings:
           enable: [] # only these rules; empty means all
           disable: [] # not these
+          severity: warning # or error, to leave out the warnings
           strict: false
           require-coverage: false # report the sites that could not be judged
           first-party: [] # modules whose code is followed, besides the main one

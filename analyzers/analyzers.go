@@ -56,12 +56,17 @@ type Settings struct {
 	Disable    []string `json:"disable"     yaml:"disable"`
 	Strict     bool     `json:"strict"      yaml:"strict"`
 	FirstParty []string `json:"first-party" yaml:"first-party"`
+	// Severity is the least that is reported: "error", or by default "warning".
+	Severity string `json:"severity" yaml:"severity"`
 	// RequireCoverage makes a site that could not be judged fail the run.
 	RequireCoverage bool `json:"require-coverage" yaml:"require-coverage"`
 }
 
-// Rules gives the rules that the settings turn on.
+// Rules gives the rules that the settings turn on, or says what is wrong with the settings.
 func (s Settings) Rules() ([]*rule.Rule, error) {
+	if _, err := rule.ParseSeverity(s.Severity); err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Concat(s.Enable, s.Disable) {
 		if _, err := suite.Find(Rules, name); err != nil {
 			return nil, err
@@ -74,7 +79,7 @@ func (s Settings) Rules() ([]*rule.Rule, error) {
 
 // Options gives the options that the settings stand for.
 func (s Settings) Options() *Options {
-	options := &Options{Strict: s.Strict, RequireCoverage: s.RequireCoverage}
+	options := &Options{Strict: s.Strict, ErrorsOnly: s.Severity == rule.Error.String(), RequireCoverage: s.RequireCoverage}
 	options.FirstParty = s.FirstParty
 	return options
 }

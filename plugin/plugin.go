@@ -19,7 +19,7 @@ type linter []*analysis.Analyzer
 func New(raw any) (register.LinterPlugin, error) {
 	settings, err := register.DecodeSettings[analyzers.Settings](raw)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w; the settings are enable, disable, strict, first-party and require-coverage", directive.Tool, err)
+		return nil, fmt.Errorf("%s: %w; the settings are enable, disable, severity, strict, first-party and require-coverage", directive.Tool, err)
 	}
 	rules, err := settings.Rules()
 	if err != nil {

@@ -33,7 +33,7 @@ func ask(w *rule.Walk) {
 }
 
 func report(w *rule.Walk, e *graph.Event, at graph.Place, read *graph.Event) {
-	defect := w.Report(at, false)
+	defect := w.Report(at, rule.Warning)
 	if defect == nil {
 		return
 	}

@@ -55,16 +55,16 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 		}
 		// Code that forgives NotFound shows that the object can be missing, whoever waits for whom.
 		outlives := awaited[dependence{e.Read.Kind, w.Subject.Kind()}] && !gone.Can(graph.IdleExit)
-		site, strict := w.EntryOr(e.At), isOftenMeant(w, e, blocking) || w.Exempt(e, "strict only: its own controller waits for the subject to go", outlives)
+		site, severity := w.EntryOr(e.At), max(severityOf(w, e, blocking), rule.Strict.If(w.Exempt(e, "strict only: its own controller waits for the subject to go", outlives)))
 		if !blocks {
-			if !strict {
+			if severity == rule.Error {
 				w.Sure(site, doubtOf(w, gone))
 			}
 			continue
 		}
 		blocking[requestOf(e)] = cmp.Or(blocking[requestOf(e)], e.At)
 		if w.Sure(site, gone.HiddenCode(w.Subject)) && w.Proven(site, gone.Paths) {
-			report(w, e, strict)
+			report(w, e, severity)
 		}
 	}
 }
@@ -105,14 +105,19 @@ func doubtOf(w *rule.Walk, gone graph.Decision) *graph.Doubt {
 	return nil
 }
 
-// isOftenMeant reports whether the read is of a shape that only -strict reports.
-func isOftenMeant(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place) bool {
+// severityOf lowers the shapes that are often meant.
+func severityOf(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place) rule.Severity {
 	read := e.Read
 	readBefore := read.Again || read.Name != nil && cmp.Or(blocking[requestOf(e)], e.At) != e.At
-	return w.Exempt(e, "strict only: it has just been read, so only a race loses it", readBefore) ||
+	strict := w.Exempt(e, "strict only: it has just been read, so only a race loses it", readBefore) ||
 		read.Verb == graph.Get && (w.Exempt(e, "strict only: it is expected to outlive the subject", isSurrounding(w, e)) ||
-			w.Exempt(e, "strict only: its name is computed, and may be the subject's own", read.Kind == w.Subject.Kind() && !read.Name.Stored && !read.Name.Const) ||
-			w.Exempt(e, "strict only: the cleanup needs it to call another system", isCredential(w, e)))
+			w.Exempt(e, "strict only: its name is computed, and may be the subject's own", read.Kind == w.Subject.Kind() && !read.Name.Stored && !read.Name.Const))
+	if !strict && read.Verb == graph.Get && isCredential(w, e) {
+		// The reference may be optional, or kept by a finalizer, unless the subject itself names a Secret and no Secret gets one.
+		isPlain := read.Kind == library.SecretKind && read.Name.Object() == w.Subject && !w.Finalized[library.SecretKind]
+		return max(rule.Warning, rule.Strict.If(w.Exempt(e, "strict only: the cleanup needs it to call another system", !isPlain)))
+	}
+	return rule.Strict.If(strict)
 }
 
 // isSurrounding reports whether a Get is of something that operators count on to outlive the subject:
@@ -129,18 +134,19 @@ func isSurrounding(w *rule.Walk, e *graph.Event) bool {
 	}
 }
 
-// isCredential reports whether a Get is of a Secret, of the object that names one, or of whatever a helper reads to make a client.
+// isCredential reports whether a Get is of a Secret, of the object that names one that is needed, or of whatever a helper reads to make a client.
 func isCredential(w *rule.Walk, e *graph.Event) bool {
 	makesClient := slices.ContainsFunc(e.At.Chain()[1:], func(p graph.Place) bool {
 		return p.Func.Returns(library.Interface) >= 0 && p.Func.Returns(library.Error) >= 0
 	})
 	return makesClient || e.Read.Kind == library.SecretKind || e.Found().Can(graph.DeletionTest) && w.Has(func(next *graph.Event) bool {
-		return next.Read != nil && next.Read.Kind == library.SecretKind && next.Read.Verb == graph.Get && next.Read.Name.Object() == e.Read.Object
+		return next.Read != nil && next.Read.Kind == library.SecretKind && next.Read.Verb == graph.Get && next.Read.Name.Object() == e.Read.Object &&
+			next.NotFound().WhileDeleting().BlocksRemoval()
 	})
 }
 
-func report(w *rule.Walk, e *graph.Event, strict bool) {
-	defect, _ := w.ReportMissing(e, strict)
+func report(w *rule.Walk, e *graph.Event, severity rule.Severity) {
+	defect, _ := w.ReportMissing(e, severity)
 	if defect == nil {
 		return
 	}
@@ -149,6 +155,10 @@ func report(w *rule.Walk, e *graph.Event, strict bool) {
 		verb = "deletes"
 	}
 	w.ExplainRemoval(defect, e.Found())
-	defect.Message = fmt.Sprintf("if %s that %s %s here has gone, the finalizer of %s is never removed and it stays terminating; on NotFound, go on to the removal",
-		rule.TheKind(e.Read.Kind), defect.Function, verb, rule.TheKind(w.Subject.Kind()))
+	remedy := "on NotFound, go on to the removal"
+	if severity == rule.Warning && w.IsReconcile() {
+		remedy += ", or keep what the cleanup needs with a finalizer of its own"
+	}
+	defect.Message = fmt.Sprintf("if %s that %s %s here has gone, the finalizer of %s is never removed and it stays terminating; %s",
+		rule.TheKind(e.Read.Kind), defect.Function, verb, rule.TheKind(w.Subject.Kind()), remedy)
 }

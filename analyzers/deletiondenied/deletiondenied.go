@@ -31,7 +31,7 @@ func ask(w *rule.Walk) {
 				continue
 			}
 			if kind, missing := missingKind(w, d); missing && (d.Doubt() == nil || finalized && w.Proven(w.Entry(), d.Paths)) {
-				reportMissing(w, e, kind, !finalized)
+				reportMissing(w, e, kind, rule.Strict.If(!finalized))
 			} else if !missing && lesser == nil && isOfUnchanged(w, e) && d.Doubt() == nil {
 				lesser = e
 			}
@@ -40,7 +40,8 @@ func ask(w *rule.Walk) {
 	if lesser == nil {
 		return
 	}
-	if defect := w.Report(w.Entry(), true); defect != nil {
+	// A webhook that spares a deleting object one check means to let it go.
+	if defect := w.Report(w.Entry(), max(rule.Warning, rule.Strict.If(len(w.DeletionTests) == 0))); defect != nil {
 		w.Explain(defect, lesser.At, "this check can refuse it")
 		defect.Message = fmt.Sprintf("%s checks %s again when only its finalizers change, so one that no longer passes stays terminating; %s",
 			defect.Function, rule.TheKind(w.Subject.Kind()), remedy)
@@ -83,8 +84,8 @@ func mindsRemoval(w *rule.Walk, d graph.Decision) bool {
 }
 
 // reportMissing puts the defect at the webhook, where one test mends it, with each read as a related place.
-func reportMissing(w *rule.Walk, e *graph.Event, kind string, strict bool) {
-	defect, isNew := w.Gather(w.Entry(), strict)
+func reportMissing(w *rule.Walk, e *graph.Event, kind string, severity rule.Severity) {
+	defect, isNew := w.Gather(w.Entry(), severity)
 	w.Explain(defect, e.At, "it is refused if "+rule.TheKind(kind)+" that is read here has gone")
 	if isNew {
 		defect.Message = fmt.Sprintf("%s refuses even the update that removes a finalizer once %s that it looks up has gone, so %s stays terminating; %s",

@@ -27,6 +27,7 @@ const (
 )
 
 func ask(w *rule.Walk) {
+	askAddsToOthers(w)
 	switch {
 	case w.Subject == nil || w.IsPeripheral():
 	case len(w.DeletionTests) == 0:
@@ -36,17 +37,44 @@ func ask(w *rule.Walk) {
 	}
 }
 
-func report(w *rule.Walk, at graph.Place, message string, explain func(*rule.Defect)) {
-	if defect := w.Report(at, message == untestedCreate); defect != nil {
+func report(w *rule.Walk, at graph.Place, severity rule.Severity, message string, explain func(*rule.Defect)) {
+	if defect := w.Report(at, severity); defect != nil {
 		defect.Message = fmt.Sprintf(message, defect.Function, rule.TheKind(w.Subject.Kind()))
 		explain(defect)
+	}
+}
+
+// askAddsToOthers reports an add to an object other than the subject, which the reconciler has read and whose deletion it never tests.
+func askAddsToOthers(w *rule.Walk) {
+	for _, e := range w.Events {
+		for i := 0; w.IsReconcile() && e.Write != nil && e.Write.Verb != graph.Handover && i < len(e.Write.Saves); i++ {
+			add := e.Write.Saves[i]
+			object := add.Edit.Object()
+			if add.Edit.Op != graph.Add || object == w.Subject || w.Subject == nil || object.Fetched == nil || w.IsCreated(add.At) ||
+				object.Kind() == w.Subject.Kind() && !object.Item && !object.Fetched.Read.Name.From.Has(graph.FromSpec) ||
+				w.Has(func(test *graph.Event) bool {
+					t := test.Test
+					return t != nil && t.Form == graph.IsDeleting && test.Before(e) && t.Left.Object() != w.Subject && t.Left.Object().Kind() == object.Kind()
+				}) {
+				continue
+			}
+			if sent := e.When(add.When, add.Edit.Was.Not()); !sent.Exist() || sent.DoubtSince(object.Fetched) != nil {
+				continue
+			}
+			at, _ := graph.Meet(add.At, object.Fetched.At)
+			if defect := w.Report(at, rule.Warning); defect != nil {
+				defect.Message, defect.Cause = fmt.Sprintf(lateAdd, defect.Function, rule.TheKind(object.Kind())), add.At.Site().Key()
+				w.Explain(defect, add.At, "the add is here")
+				w.Explain(defect, object.Fetched.At, "it is read here")
+			}
+		}
 	}
 }
 
 func askUntestedCreate(w *rule.Walk) {
 	create := w.Find(func(e *graph.Event) bool { return e.Does(graph.Creates) != graph.False })
 	if create != nil && w.IsReconcile() && create.Paths().Doubt() == nil && !w.Has(func(e *graph.Event) bool { return e.MayEdit(w.Subject) }) {
-		report(w, create.At.Chain()[0], untestedCreate, func(d *rule.Defect) { w.Explain(d, create.At, "the create is here") })
+		report(w, create.At.Chain()[0], rule.Strict, untestedCreate, func(d *rule.Defect) { w.Explain(d, create.At, "the create is here") })
 	}
 }
 
@@ -67,13 +95,28 @@ func askLateAdds(w *rule.Walk) (found bool) {
 			found = true
 			test := deletionTestFor(w, add.Event.When(w.Deleting()))
 			at, _ := graph.Meet(add.At, test.At)
-			report(w, at, lateAdd, func(d *rule.Defect) {
+			report(w, at, rule.Warning.If(!holdsUpCleanup(w, e, sent)), lateAdd, func(d *rule.Defect) {
+				if add.At.Frame != at.Frame && !w.Has(func(other *graph.Event) bool { return other.At == test.At && other.At.Within(add.At.Frame) }) {
+					d.Cause = add.At.Site().Key()
+					d.Message += ", here or for all callers in " + add.At.Func.Name()
+				}
 				w.Explain(d, add.At, "the add is here")
 				w.Explain(d, test.At, "deletion is tested here")
 			})
 		}
 	}
 	return found
+}
+
+// holdsUpCleanup reports whether the refusal of a write keeps the finalizer of another name on. Otherwise it only gives errors until the object goes.
+func holdsUpCleanup(w *rule.Walk, write *graph.Event, sent graph.Paths) bool {
+	removesOther := func(e *graph.Event) graph.Cond {
+		if e.Edit == nil || slices.ContainsFunc(write.Write.Saves, func(add graph.Carried) bool { return add.Edit.Name == e.Edit.Name }) {
+			return graph.False
+		}
+		return e.Does(graph.OwnRemoval)
+	}
+	return !sent.And(write.Write.Fails).Reaches(removesOther) && write.When(w.Deleting()).Reaches(removesOther)
 }
 
 func isPartOfCleanup(w *rule.Walk, add *graph.Event) bool {
@@ -113,7 +156,7 @@ func askLateWork(w *rule.Walk) {
 		if work := late[len(late)-1]; !isMeant(w, late, released) && w.Proven(w.EntryOr(work.At), work) {
 			test := deletionTestFor(w, work)
 			at, towardsWork := graph.Meet(test.At, work.At)
-			report(w, at, lateWork, func(d *rule.Defect) {
+			report(w, at, rule.Error, lateWork, func(d *rule.Defect) {
 				w.Explain(d, test.At, "deletion is tested here")
 				w.Explain(d, towardsWork, "normal work goes on here")
 				w.Explain(d, work.At, "and gets here")

@@ -93,7 +93,7 @@ func report(w *rule.Walk, watch *graph.Watch, removal *graph.Event) {
 	if w.Syntax(at) == nil {
 		at = watch.At
 	}
-	defect := w.Report(at, false)
+	defect := w.Report(at, rule.Error)
 	if defect == nil {
 		return
 	}

@@ -63,7 +63,7 @@ func askRefusal(w *rule.Walk, e *graph.Event) {
 	all, site := w.All().And(w.Deleting()), w.EntryOr(e.At)
 	if decided == nil && all.Can(graph.OwnRemoval) && !mindsFinalizer(w, refused) && w.Sure(site, refused.HiddenCode(w.Subject)) && w.Proven(site, refused) {
 		at, _ := graph.Meet(e.At, w.DeletionTests[0].At)
-		reportAt(w, at, e, all, terminalError, false, e.At)
+		reportAt(w, at, e, all, terminalError, rule.Error, e.At)
 	}
 }
 
@@ -140,11 +140,11 @@ func report(w *rule.Walk, d graph.Decision, exit graph.Paths, why cause) {
 		about = nil
 	}
 	_, at := graph.Meet(d.At, exit.At)
-	reportAt(w, at, d.Event, d.Other, why, strict, about...)
+	reportAt(w, at, d.Event, d.Other, why, max(rule.Strict.If(strict), rule.Warning.If(why == skipFlag)), about...)
 }
 
-func reportAt(w *rule.Walk, at graph.Place, origin *graph.Event, otherwise graph.Paths, why cause, strict bool, about ...graph.Place) {
-	if defect := w.Report(at, strict, about...); defect != nil {
+func reportAt(w *rule.Walk, at graph.Place, origin *graph.Event, otherwise graph.Paths, why cause, severity rule.Severity, about ...graph.Place) {
+	if defect := w.Report(at, severity, about...); defect != nil {
 		w.Explain(defect, origin.At, "this test leads there")
 		w.ExplainRemoval(defect, otherwise)
 		defect.Message = fmt.Sprintf("%s stops here with no retry when %s %s, even if it is being deleted, so its finalizer stays; handle deletion first",

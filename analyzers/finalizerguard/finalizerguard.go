@@ -91,10 +91,20 @@ func isRightElsewhere(w *rule.Walk, e *graph.Event, effective map[change][]*grap
 	if test := e.ListTestBefore(); test != nil {
 		at, _ = graph.Meet(e.At, test.At)
 	}
+	if at != e.At && doesMore(w, e) { // the test may be about the helper's other work
+		at = e.At
+	}
 	return w.Exempt(e, "it changes the list in another call", w.Has(func(other *graph.Event) bool {
 		return other.IsAddOrRemove() && other.Edit.Op == e.Edit.Op && other.Edit.Name == e.Edit.Name && slices.Contains(effective[changeOf(other)], other) &&
 			slices.ContainsFunc(other.At.Chain(), func(p graph.Place) bool { return p.Func == at.Func && p.Syntax == at.Syntax })
 	}))
+}
+
+// doesMore reports whether the function that makes an edit also saves other changes of the object.
+func doesMore(w *rule.Walk, edit *graph.Event) bool {
+	return w.Has(func(e *graph.Event) bool {
+		return e.Write != nil && e.Write.Source == edit.Edit.Target && e.At.Within(edit.At.Frame) && e.When(e.Write.Altered).Exist()
+	})
 }
 
 func isUntestedAppend(w *rule.Walk, events []*graph.Event) bool {
@@ -138,7 +148,7 @@ func report(w *rule.Walk, e *graph.Event, message string, blamed map[graph.Place
 		at, _ = graph.Meet(e.At, test.At)
 		blamed[test.At] = true
 	}
-	defect := w.Report(at, false, e.At)
+	defect := w.Report(at, rule.Warning.If(message == removedThenAdded), e.At)
 	if defect == nil {
 		return
 	}

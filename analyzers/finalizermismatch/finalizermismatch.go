@@ -202,7 +202,7 @@ func forgetsToRemove(w *rule.Walk, e *graph.Event, names *editedNames) bool {
 		return other.Kind != graph.Outside && other.Does(graph.Work) != graph.False
 	})
 	return cleansUp && !w.Exempt(e, "the deletion branch hands over to other code", onDeletion(func(other *graph.Event) bool {
-		return other.Kind == graph.Outside || other.Does(graph.OwnWrite) != graph.False
+		return other.Kind == graph.Outside || other.Does(graph.OwnWrite) != graph.False && (other.Write == nil || !w.SendsOnlyFinalizers(other))
 	}))
 }
 
@@ -221,7 +221,7 @@ func reportTested(w *rule.Walk, e *graph.Event, tested *graph.Operand) {
 }
 
 func report(w *rule.Walk, e *graph.Event, at graph.Place, other *graph.Event, message func(function, object string) string) {
-	defect := w.Report(at, false, e.At)
+	defect := w.Report(at, rule.Error, e.At)
 	if defect == nil {
 		return
 	}

@@ -129,23 +129,38 @@ func askOverwrite(w *rule.Walk, e *graph.Event) {
 	if overwrite == nil || e.Write.Loss != 0 || len(e.Write.Saves) > 0 || !e.When(overwrite.When).Exist() {
 		return
 	}
-	at, strict := e.At, !overwrite.Generic && e.Write.Kind != library.ServiceKind
+	at, severity := e.At, overwriteSeverity(w, e.Write)
 	if overwrite.Stamped.Valid() {
 		at, _ = graph.Meet(overwrite.Stamped, e.At)
 	}
-	if strict && overwrite.Doubt != nil || !w.Sure(at, overwrite.Doubt) {
+	if severity == rule.Strict && overwrite.Doubt != nil || !w.Sure(at, overwrite.Doubt) {
 		return
 	}
-	if defect := w.Report(at, strict); defect != nil {
+	if defect := w.Report(at, severity); defect != nil {
 		w.Explain(defect, overwrite.Stamped, "it takes the resourceVersion here")
 		w.Explain(defect, e.At, "it is sent here")
-		defect.Message = fmt.Sprintf("%s updates a live object with one that has its resourceVersion but not its finalizers, which drops those of other controllers; "+
+		defect.Message = fmt.Sprintf("%s updates a live object with one that has its resourceVersion but not its finalizers, which drops any that other controllers have added; "+
 			"copy the finalizers too, or edit the live object", defect.Function)
 	}
 }
 
+// overwriteSeverity goes by how likely the object is to have another controller's finalizer. Cloud controllers put
+// them on Services, and few controllers on what another has created for itself.
+func overwriteSeverity(w *rule.Walk, write *graph.Write) rule.Severity {
+	creates := func(e *graph.Event) bool {
+		return e.Kind == graph.Outside || e.Write != nil && e.Write.Verb == graph.Create && (e.Write.Kind == write.Kind || e.Write.Kind == "")
+	}
+	switch {
+	case write.Kind == library.ServiceKind:
+		return rule.Error
+	case write.Overwrites.Generic, w.IsReconcile() && !w.Has(creates):
+		return rule.Warning
+	}
+	return rule.Strict
+}
+
 func report(w *rule.Walk, e *graph.Event, at graph.Place, how string, about graph.Place) *rule.Defect {
-	defect := w.Report(at, false, about)
+	defect := w.Report(at, rule.Error, about)
 	if defect != nil {
 		w.Explain(defect, e.Write.Made, "the patch is made here")
 		if e.Write.Verb != graph.Handover || e.Write.Body.Effect != patchbody.None {

@@ -3,9 +3,12 @@ package gaterequeue
 
 import (
 	_ "embed" // for the rule's page
+	"go/ast"
+	"go/types"
 	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
@@ -58,12 +61,13 @@ func skipsSomething(d graph.Decision, exit graph.Paths, awaited wait) bool {
 
 func isNoWait(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait) bool {
 	exempt := func(name string, applies bool) bool { return w.Exempt(d.Event, name, applies) }
-	if d.Read != nil && (exempt("any error ends the same way", idlesAt(d.When(d.Read.Failed), exit.At)) ||
+	if d.Read != nil && (exempt("any error ends the same way", idlesAt(d.When(d.Read.Failed), exit.At) && !returnsLostError(w, exit)) ||
 		exempt("the object was wanted only to clean up", d.Other.Can(graph.Work) && !d.Other.Can(graph.Builds))) {
 		return true
 	}
 	return exempt("a helper calls it a fault, and the reconcile gives up on any fault", d.Test != nil && isFaultToHelper(d, exit)) ||
 		exempt("it is the normal end", !exit.Return.Early && idlesAt(d.Other, exit.At)) ||
+		exempt("the reconciler writes that status itself", awaited.own && writesStatus(w, d.Test)) ||
 		exempt("it sets the status that it found wanting", awaited.what == statusChange && setsOtherStatus(w, d)) ||
 		exempt("it moves the object to a phase that has no more work", endsWork(w, d, exit)) ||
 		exempt("it lets the object go", d.Can(graph.AnyOwnRemoval)) ||
@@ -80,10 +84,38 @@ func idlesAt(paths graph.Paths, at graph.Place) bool {
 	})
 }
 
+// returnsLostError reports whether the exit returns an error variable, which is nil there. So it was meant to be retried.
+func returnsLostError(w *rule.Walk, exit graph.Paths) bool {
+	stmt, ok := w.Syntax(exit.At).(*ast.ReturnStmt)
+	if !ok || len(stmt.Results) == 0 {
+		return false
+	}
+	name, _ := stmt.Results[len(stmt.Results)-1].(*ast.Ident)
+	_, isVariable := w.TypesInfo.Uses[name].(*types.Var)
+	return isVariable
+}
+
+// writesStatus reports whether the reconciler saves its subject's status, and sets the field that the test reads.
+func writesStatus(w *rule.Walk, test *graph.Test) bool {
+	if !w.Has(func(e *graph.Event) bool {
+		return e.Write != nil && e.Write.Status && e.Write.Object != nil && e.Write.Object.Identity() == w.Subject
+	}) {
+		return false
+	}
+	for fn := range w.Entered {
+		if ir.Any(fn.Body, func(n ir.Node) bool {
+			return n.Op == ir.Assign && n.Target().Op == ir.Field && n.Target().Text == test.Left.Field
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 func isFaultToHelper(d graph.Decision, exit graph.Paths) bool {
 	return d.At.Func.Returns(library.Result) < 0 && slices.ContainsFunc(d.Returns(d.At.Frame), func(r graph.Paths) bool {
 		smooth := r.And(d.Smoothly(r.Event).Given)
-		return r.At != exit.At && smooth.And(r.Return.Fails, r.Return.Custom.Not()).Exist()
+		return r.At != exit.At && smooth.And(r.Return.Fails, r.Return.Custom.Not()).Then(exit.Event).Exist()
 	})
 }
 
@@ -149,11 +181,13 @@ func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, dele
 	}
 	// Where a resync can end any wait, only one that the returning function spells out is worth a finding.
 	strict := verdict <= unreadable || w.Exempt(d.Event, "strict only: a helper decides, and a resync may be counted on", w.Root.Contract.Resyncs && d.At.Frame != exit.At.Frame)
+	// A reconciler that acts on the passing of time and never asks for a requeue must count on a short resync period.
+	resyncs := w.Root.Contract.Resyncs || w.ActsOnTime && !w.All().Can(graph.RetryExit)
 	if !strict && (!w.Sure(site, d.HiddenCode(w.Subject)) || !w.Proven(site, d.Event.Paths())) {
 		return
 	}
 	_, at := graph.Meet(d.At, exit.At)
-	defect := w.Report(at, strict, d.At, exit.At)
+	defect := w.Report(at, max(rule.Strict.If(strict), rule.Warning.If(resyncs || verdict == unwired || awaited.what == outsideSystem)), d.At, exit.At)
 	if defect == nil {
 		return
 	}
@@ -162,5 +196,5 @@ func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, dele
 	for _, controller := range w.ControllersOf(w.Root) {
 		w.Explain(defect, controller.At, "the controller is wired here")
 	}
-	defect.Message = message(defect.Function, awaited, verdict, deleting, w.Root.Contract)
+	defect.Message = message(defect.Function, awaited, verdict, deleting, resyncs, w.Root.Contract)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
-func message(function string, awaited wait, wiring verdict, deleting bool, contract *library.Contract) string {
+func message(function string, awaited wait, wiring verdict, deleting, resyncs bool, contract *library.Contract) string {
 	harm := "so it stalls"
 	switch {
 	case wiring <= unreadable:
@@ -15,7 +15,7 @@ func message(function string, awaited wait, wiring verdict, deleting bool, contr
 	case deleting:
 		harm = "so the object stays terminating"
 	}
-	if wiring > unreadable && contract.Resyncs {
+	if wiring > unreadable && resyncs {
 		harm += " until a resync or another event"
 	}
 	return fmt.Sprintf("%s waits for %s without a requeue, and %s, %s; %s", function, awaited, cause(awaited, wiring), harm, remedy(awaited, wiring)+contract.Requeue)

@@ -26,6 +26,8 @@ type wait struct {
 	kind string
 	// reference is the field that names the awaited object, or "".
 	reference string
+	// own is true if it is the subject's own status.
+	own bool
 }
 
 // liveWait says what a live object's reconcile waits for by a decision: something absent, zero, false or unequal.
@@ -120,7 +122,7 @@ func waitOn(w *rule.Walk, t *graph.Test, v *graph.Operand) (wait, bool) {
 	}
 	switch own, fetched := object == w.Subject, v.Origin.Fetched; {
 	case v.From.Has(graph.FromStatus) && own:
-		return wait{what: statusChange, kind: object.Kind()}, true
+		return wait{what: statusChange, kind: object.Kind(), own: true}, true
 	case v.From.Has(graph.FromStatus) && fetched != nil:
 		return wait{what: statusChange, kind: fetched.Read.Kind}, true
 	case v.From == graph.FromData:

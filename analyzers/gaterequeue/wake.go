@@ -68,8 +68,8 @@ func whyUnreadable(w *rule.Walk, controller *graph.Controller, awaited wait) str
 		return "its kind is not known"
 	case isMappedByReference(w, controller, awaited.reference):
 		return "a map function may find it from the events of another kind"
-	case w.ActsOnTime && !w.All().Can(graph.RetryExit):
-		return "the reconciler acts on the passing of time, so it may count on a short resync period"
+	case awaited.what == outsideSystem && slices.ContainsFunc(controller.Watches, func(watch graph.Watch) bool { return !watch.Primary }):
+		return "the code that answers is out of view, and may only read a kind that is watched"
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed" // for the rule's page
 	"fmt"
 	"go/ast"
+	"go/types"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
@@ -99,7 +100,26 @@ func report(w *rule.Walk, e *graph.Event, untimed bool) {
 	if untimed {
 		field = library.Requeue
 	}
-	if defect := w.Report(e.At, untimed); defect != nil {
+	if defect := w.Report(e.At, max(rule.Warning, rule.Strict.If(untimed))); defect != nil {
+		blameVariable(w, defect)
 		defect.Message = fmt.Sprintf("%s returns %s with an error, so it is ignored and the error alone decides the retry; return one or the other", defect.Function, field)
+	}
+}
+
+// blameVariable makes one finding of the returns that share a Result by a variable.
+func blameVariable(w *rule.Walk, defect *rule.Defect) {
+	stmt, ok := defect.Node.(*ast.ReturnStmt)
+	if !ok || len(stmt.Results) != 2 {
+		return
+	}
+	name, _ := stmt.Results[0].(*ast.Ident)
+	if selected, ok := stmt.Results[0].(*ast.SelectorExpr); ok {
+		name = selected.Sel
+	}
+	if variable, ok := w.TypesInfo.Uses[name].(*types.Var); ok && !variable.IsField() {
+		defect.Cause = variable.Pkg().Path() + "." + variable.Name()
+		if variable.Parent() != variable.Pkg().Scope() {
+			defect.Cause += fmt.Sprint(" ", variable.Pos())
+		}
 	}
 }

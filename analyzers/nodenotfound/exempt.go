@@ -34,7 +34,7 @@ func isExempt(w *rule.Walk, e *graph.Event, blocking bool) bool {
 // namesAnyNode reports whether a Node's name comes from the request, an object or a parameter
 // that is no struct of settings, and so is not that of the Node that an agent runs on.
 func namesAnyNode(name *graph.Operand) bool {
-	return name.From.Has(graph.FromRequest|graph.ObjectSources|graph.FromOutside) ||
+	return name.From == 0 && !name.Const || name.From.Has(graph.FromRequest|graph.ObjectSources|graph.FromOutside) ||
 		name.From.Has(graph.FromParam) && !name.From.Has(graph.FromConfig) && !name.Stored
 }
 
@@ -70,32 +70,8 @@ func leavesItToCallers(w *rule.Walk, read *graph.Event) bool {
 	returns := read.Missing().Returns(root)
 	isGivenName := read.Read.Name.From == graph.FromParam
 	constructs := !w.Root.Method && (w.Root.Returns(library.Struct) >= 0 || w.Root.Returns(library.Interface) >= 0)
-	keepsNotFound := rule.All(returns, func(r graph.Paths) bool { return r.Always(r.Return.NotFound) })
 	givesOwnError := rule.All(returns, func(r graph.Paths) bool { return r.Always(r.Return.Custom) })
-	return isTestSupport(w) || read.HandsBack(root) || givesOwnError || isGivenName && (constructs || keepsNotFound && isHelperPackage(w))
-}
-
-// isTestSupport reports whether the package's path within its module is, by convention, one for tests.
-func isTestSupport(w *rule.Walk) bool {
-	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(w.Root.Package, w.Module.Path), "/"), func(folder string) bool {
-		return slices.Contains([]string{"test", "tests", "testing", "testutil", "testutils", "e2e"}, folder)
-	})
-}
-
-// isHelperPackage reports whether the package exists for others to call: it lies below the root
-// of its module, has no reconciler, and exports several functions that call the API server.
-func isHelperPackage(w *rule.Walk) bool {
-	const several = 3
-	helpers := 0
-	for _, fn := range w.Lowered.Funcs {
-		if fn.IsEntry() {
-			return false
-		}
-		if fn.Is(ir.API) && !fn.IsLiteral() && token.IsExported(fn.Name()) {
-			helpers++
-		}
-	}
-	return helpers >= several && w.Pkg.Path() != w.Module.Path
+	return read.HandsBack(root) || givesOwnError || isGivenName && constructs
 }
 
 // isOwnNode reports whether the name is the subject's own, in a package that selects the Pods of

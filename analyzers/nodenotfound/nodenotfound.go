@@ -40,13 +40,21 @@ func blocksRemoval(w *rule.Walk, read *graph.Event) bool {
 }
 
 func report(w *rule.Walk, read *graph.Event, blocking bool) {
-	defect, _ := w.ReportMissing(read, !namesAnyNode(read.Read.Name)) // an agent goes with its own Node
+	defect, _ := w.ReportMissing(read, max(rule.Warning.If(!blocking), rule.Strict.If(!namesAnyNode(read.Read.Name)))) // an agent goes with its own Node
 	if defect == nil {
 		return
 	}
-	harm := "it is " + w.Retried()
+	harm := "it is " + w.Retried() + " and "
+	switch {
+	case !w.IsReconcile() && !blocking:
+		harm = "a caller that passes the error on fails too"
+	case !blocking:
+		harm = "it is " + w.Retried()
+	case !w.IsReconcile():
+		harm = ""
+	}
 	if blocking {
-		harm += " and the finalizer of " + rule.TheKind(w.Subject.Kind()) + " is never removed"
+		harm += "the finalizer of " + rule.TheKind(w.Subject.Kind()) + " is never removed"
 		w.ExplainRemoval(defect, read.Found())
 	}
 	defect.Message = fmt.Sprintf("%s fails when the Node has gone, so %s; test for NotFound and go on without the Node", defect.Function, harm)

@@ -20,10 +20,10 @@ var Rule = &rule.Rule{Name: "requestnotfound", Doc: doc, Fixes: true, GivesWayTo
 
 func ask(w *rule.Walk) {
 	for _, e := range w.Events {
-		if e.Read == nil || !e.Read.Requested || !w.AlwaysFails(w.EntryOr(e.At), e) {
+		if e.Read == nil || !e.Read.Requested || !w.AlwaysFails(w.EntryOr(e.At), e) || w.Exempt(e, "no request comes for a deleted object", hearsNoDeletion(w)) {
 			continue
 		}
-		defect, at := w.ReportMissing(e, false)
+		defect, at := w.ReportMissing(e, rule.Warning)
 		if defect == nil {
 			continue
 		}
@@ -37,6 +37,15 @@ func ask(w *rule.Walk) {
 			defect.Fix = &rule.Fix{Title: "Ignore NotFound", Edit: func(editor *rewrite.Editor) bool { return editor.IgnoreNotFound(stmt) }}
 		}
 	}
+}
+
+// hearsNoDeletion reports whether only the events of an object that exists queue it. Only a race then loses the object.
+func hearsNoDeletion(w *rule.Walk) bool {
+	controllers := w.ControllersOf(w.Root)
+	return len(controllers) > 0 && !w.All().Can(graph.RetryExit) && rule.All(controllers, func(c *graph.Controller) bool {
+		return !c.Unreadable && !c.Open && !c.Shared && len(c.Watches) > 0 &&
+			rule.All(c.Watches, func(watch graph.Watch) bool { return watch.Primary && watch.Drops&graph.Removal != 0 })
+	})
 }
 
 // soleReturn gives the only statement by which the NotFound leaves the reconciler, if that returns no other call's error.

@@ -71,7 +71,7 @@ func report(w *rule.Walk, e, edit *graph.Event) {
 	for _, saved := range e.Write.Saves {
 		about = append(about, saved.At)
 	}
-	defect := w.Report(at, false, about...)
+	defect := w.Report(at, rule.Warning, about...)
 	if defect == nil {
 		return
 	}

@@ -41,7 +41,7 @@ func ask(w *rule.Walk, e *graph.Event) *rule.Defect {
 	switch write.Style {
 	case graph.RawBody:
 		if effect := write.Body.Effect; !write.Body.Bare && (effect == patchbody.Resends || effect == patchbody.ByIndex) && unlocked.Exist() {
-			return report(w, e, e.Complete(), e.Complete(), false)
+			return report(w, e, e.Complete(), e.Complete(), rule.Error)
 		}
 	case graph.WholeObject, graph.MergeDiff, graph.MutatePatch, graph.PatchHelper, graph.StrategicDiff:
 		for _, edit := range write.Saves {
@@ -51,7 +51,7 @@ func ask(w *rule.Walk, e *graph.Event) *rule.Defect {
 			}
 			if (write.Style != graph.StrategicDiff || edit.Edit.Op == graph.Remove) && sent.Exist() && w.Sure(edit.At, sent.DoubtSince(edit.Event)) {
 				towardsEdit, at := graph.Meet(edit.At, e.At)
-				return report(w, e, at, towardsEdit, write.Style == graph.PatchHelper || write.Style == graph.StrategicDiff)
+				return report(w, e, at, towardsEdit, rule.Strict.If(write.Style == graph.PatchHelper || write.Style == graph.StrategicDiff))
 			}
 		}
 		if write.Style == graph.MergeDiff && !write.Status && write.Editor != nil && unlocked.Exist() {
@@ -82,12 +82,17 @@ func listUnreadable(w *rule.Walk, e *graph.Event) {
 }
 
 // report records the defect at a place. Naming is where the object is named, as the call that sends may name the base first.
-func report(w *rule.Walk, e *graph.Event, at, naming graph.Place, strict bool) *rule.Defect {
+func report(w *rule.Walk, e *graph.Event, at, naming graph.Place, severity rule.Severity) *rule.Defect {
 	var edits []graph.Place
 	for _, edit := range e.Write.Saves {
 		edits = append(edits, edit.At)
 	}
-	defect := w.Report(at, strict, edits...)
+	harm := "drops another controller's finalizer"
+	if isOfDeleting(w, e) && e.Write.Body.Effect != patchbody.ByIndex {
+		// Nobody can add to the list then, and the server refuses a write that brings an entry back.
+		severity, harm = max(severity, rule.Warning), "lists one that another controller has removed, and the write is refused"
+	}
+	defect := w.Report(at, severity, edits...)
 	if defect == nil {
 		return nil
 	}
@@ -101,9 +106,22 @@ func report(w *rule.Walk, e *graph.Event, at, naming graph.Place, strict bool) *
 	if e.Write.Verb == graph.Update {
 		verb = "updates"
 	}
-	defect.Message = fmt.Sprintf("%s %s the finalizers of %s %s, so a stale read drops another controller's finalizer; %s",
-		defect.Function, verb, w.ObjectIn(w.Syntax(w.Local(naming)), e.Write.Kind), what, remedy)
+	defect.Message = fmt.Sprintf("%s %s the finalizers of %s %s, so a stale read %s; %s",
+		defect.Function, verb, w.ObjectIn(w.Syntax(w.Local(naming)), e.Write.Kind), what, harm, remedy)
 	return defect
+}
+
+// isOfDeleting reports whether the write is only ever of an object that is being deleted.
+func isOfDeleting(w *rule.Walk, e *graph.Event) bool {
+	object := e.Write.Object
+	if object == nil && w.Subject != nil && e.Does(graph.OwnWrite) != graph.False {
+		object = w.Subject
+	}
+	sent := e.When(e.Write.Locked.Not())
+	if len(e.Write.Saves) > 0 {
+		sent = sent.And(w.AnyOf(e.Write.Saves))
+	}
+	return object != nil && sent.Always(object.Identity().Deleting)
 }
 
 func describe(write *graph.Write) (what, remedy string) {

@@ -44,7 +44,8 @@ func ask(w *rule.Walk) {
 		return e.IsAddOrRemove() && (!w.IsSaved(e.At) || isOnlyLent(w, e)) && e.When(e.Edit.Changes).Exist()
 	}) {
 		e := events[0]
-		if w.Exempt(e, "the same change is saved in another way", isSavedElsewhere(w, e)) {
+		if w.Exempt(e, "the same change is saved in another way", isSavedElsewhere(w, e)) ||
+			w.Exempt(e, "it undoes an edit whose write has failed", rule.All(events, func(each *graph.Event) bool { return isUndo(w, each) })) {
 			continue
 		}
 		lostAt := w.Find(func(other *graph.Event) bool { return loses(other, e.At) })
@@ -71,7 +72,7 @@ func askFruitless(w *rule.Walk, e *graph.Event) {
 	if write.Fruitless == graph.False || len(write.Loses) > 0 || write.Verb == graph.Handover || !w.Proven(e.Complete(), e.When(write.Fruitless)) {
 		return
 	}
-	if defect := w.Report(e.Complete(), false); defect != nil {
+	if defect := w.Report(e.Complete(), rule.Error); defect != nil {
 		w.Explain(defect, e.At, "it is sent here")
 		defect.Message = fmt.Sprintf("the patch of the finalizers of %s in %s %s: %s",
 			rule.TheKind(write.Kind), defect.Function, outcomeOf(write.Loss), reasons[write.Loss])
@@ -96,7 +97,7 @@ func askOverwritten(w *rule.Walk, e *graph.Event) {
 
 func reportOverwritten(w *rule.Walk, edit, status, write *graph.Event) {
 	at, _ := graph.Meet(edit.At, status.At)
-	if defect := w.Report(at, false, write.At); defect != nil {
+	if defect := w.Report(at, rule.Error, write.At); defect != nil {
 		w.Explain(defect, status.At, "this status write overwrites it")
 		w.Explain(defect, write.At, "and this write then has nothing to save")
 		defect.Message = fmt.Sprintf("the edit of %s on %s in %s is lost whenever the status is written first, as that overwrites the object; save the finalizers first",
@@ -114,6 +115,19 @@ func outcomeOf(loss graph.Loss) string {
 	default:
 		return "is never saved"
 	}
+}
+
+// isUndo reports whether the edit is only reached after the failure of a write that was to save its opposite.
+func isUndo(w *rule.Walk, edit *graph.Event) bool {
+	failed := graph.False
+	for _, e := range w.Events {
+		if e.Write != nil && e.Before(edit) && slices.ContainsFunc(e.Write.Saves, func(saved graph.Carried) bool {
+			return saved.Edit.Name == edit.Edit.Name && saved.Edit.Op != edit.Edit.Op && saved.Edit.Object() == edit.Edit.Object()
+		}) {
+			failed = w.Or(failed, w.And(e.Passed(), e.Write.Fails))
+		}
+	}
+	return failed != graph.False && edit.When(edit.Edit.Changes).Always(failed)
 }
 
 // isOnlyLent reports whether the edit passes code out of view on its way to a patch that has the wrong base, and nothing else sends it.
@@ -166,7 +180,7 @@ func report(w *rule.Walk, e, lostAt *graph.Event) {
 	if lostAt != nil {
 		at, _ = graph.Meet(e.At, lostAt.At)
 	}
-	defect := w.Report(at, false)
+	defect := w.Report(at, rule.Error)
 	if defect == nil {
 		return
 	}

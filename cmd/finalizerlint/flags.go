@@ -18,6 +18,7 @@ import (
 
 const (
 	strictUsage     = "also report what is true but often shipped on purpose"
+	severityUsage   = "the least `severity` to report: warning or error"
 	requireUsage    = "fail if any site could not be judged"
 	firstPartyUsage = "comma-separated `modules` whose code is followed, besides the main one"
 )
@@ -34,6 +35,7 @@ type arguments struct {
 
 	dir, tags, format, config string
 	baseline, writeBaseline   string
+	severity                  string
 	explain, debug            string
 	coverage, requireCoverage bool
 	strict, fix, diff         bool
@@ -61,6 +63,7 @@ func parseArguments(args []string) (*arguments, error) {
 	flags.StringVar(&a.baseline, "baseline", "", "report only findings that are not in `file`")
 	flags.StringVar(&a.writeBaseline, "write-baseline", "", "record the findings in `file`")
 	flags.StringVar(&a.explain, "explain", "", "print the page of a `rule`")
+	flags.StringVar(&a.severity, "severity", "", severityUsage)
 	flags.BoolVar(&a.allModules, "all-modules", false, "lint every module in and below the folder")
 	flags.BoolVar(&a.changed, "changed", false, "take the names of Go files as arguments, and lint the module of each")
 	flags.BoolVar(&a.strict, "strict", false, strictUsage)
@@ -161,6 +164,8 @@ func (a *arguments) settings(dir string) (*config.File, error) {
 		switch chosen := a.rules[f.Name]; {
 		case f.Name == "strict":
 			file.Strict = a.strict
+		case f.Name == "severity":
+			file.Severity = a.severity
 		case f.Name == "require-coverage":
 			file.RequireCoverage = a.requireCoverage
 		case f.Name == "first-party":

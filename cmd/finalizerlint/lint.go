@@ -30,6 +30,8 @@ type invocation struct {
 	// outcome is all that the run found, and again repeats it.
 	outcome fix.Outcome
 	again   fix.Lint
+	// errorsOnly is true if warnings were left out.
+	errorsOnly bool
 	// notes go into the summary.
 	notes []string
 }
@@ -94,6 +96,7 @@ func (s *invocation) analyse(ctx context.Context) error {
 		}
 	}
 	s.report.Rules = append(s.report.Rules, suite.Directive)
+	s.errorsOnly = slices.ContainsFunc(targets, func(t target) bool { return t.options.ErrorsOnly })
 	s.requireCoverage = slices.ContainsFunc(targets, func(t target) bool { return t.settings.RequireCoverage })
 	for _, f := range result.Findings {
 		if f.Rule == suite.Incomplete.Name {
@@ -119,7 +122,7 @@ func (s *invocation) applyBaseline(accepted *baseline.Baseline) {
 		}
 	}
 	fresh, stale := accepted.Filter(s.report.Findings, func(rule, file string) bool {
-		if !hasRule(s.report.Rules, rule) {
+		if !hasRule(s.report.Rules, rule) || s.errorsOnly { // an entry does not say its severity
 			return false
 		}
 		_, err := os.Stat(file)

@@ -34,6 +34,7 @@ func analyseAll(ctx context.Context, targets []target, overlay map[string][]byte
 		result.Drop(t.settings.Excludes)
 		all.Add(result)
 	}
+	all.FoldByCause()
 	return all
 }
 

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/finalizerlint/finalizerlint/analyzers"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
 func isVetProtocol(args []string) bool {
@@ -39,6 +40,11 @@ func vet() {
 	options := &analyzers.Options{NameRules: true, Enabled: isEnabledInVet}
 	flag.BoolVar(&options.RequireCoverage, "require-coverage", false, requireUsage)
 	flag.BoolVar(&options.Strict, "strict", false, strictUsage)
+	flag.Func("severity", severityUsage, func(name string) error {
+		least, err := rule.ParseSeverity(name)
+		options.ErrorsOnly = least == rule.Error
+		return err
+	})
 	flag.Func("first-party", firstPartyUsage, commaList(&options.FirstParty))
 	if last := &os.Args[len(os.Args)-1]; strings.HasSuffix(*last, ".cfg") && strings.HasPrefix(os.Getenv("GOVERSION"), "go1.26") {
 		var err error

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 )
@@ -49,6 +50,9 @@ type Site struct {
 
 // Site gives the code at the place, whichever calls led there.
 func (p Place) Site() Site { return Site{Func: p.Func, Syntax: p.Syntax} }
+
+// Key names the site in a way that holds in every package.
+func (s Site) Key() string { return s.Func.Package + " " + strconv.Itoa(int(s.Syntax)) }
 
 // SkippedCall is a call that the walk did not enter.
 type SkippedCall struct {

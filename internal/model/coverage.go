@@ -147,3 +147,15 @@ func (c *Controller) finalizer(name *graph.Operand, kind string) *Finalizer {
 	}
 	return &c.Finalizers[i]
 }
+
+func editsOf(pkg *rule.Package) map[string]ast.Node {
+	edits := map[string]ast.Node{}
+	for _, fn := range pkg.Lowered.Funcs {
+		for _, site := range fn.Sites {
+			if site.Kind == ir.EditSite {
+				edits[graph.Site{Func: fn, Syntax: site.Syntax}.Key()] = pkg.Lowered.Syntax[site.Syntax]
+			}
+		}
+	}
+	return edits
+}

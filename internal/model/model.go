@@ -25,7 +25,9 @@ type Result struct {
 	Defects  []*rule.Defect
 	Unjudged []rule.Unjudged
 	// Sites are the places that must be judged, in no order.
-	Sites       []ast.Node
+	Sites []ast.Node
+	// Edits holds the finalizer edits by the key of their site, as one may be the cause of defects in importers.
+	Edits       map[string]ast.Node
 	Controllers []Controller
 	// Debug describes the walks of the function that the options name.
 	Debug string
@@ -107,7 +109,7 @@ func analyse(pass *analysis.Pass, rules []*rule.Rule, debugged string) *Result {
 	for _, r := range rules {
 		pkg.Check(r)
 	}
-	result := &Result{Files: files, Defects: pkg.Defects, Sites: sitesOf(pkg, reached), Controllers: describeControllers(pkg)}
+	result := &Result{Files: files, Defects: pkg.Defects, Sites: sitesOf(pkg, reached), Edits: editsOf(pkg), Controllers: describeControllers(pkg)}
 	if result.Unjudged = pkg.Unjudged; debugged != "" {
 		result.Debug = describeWalks(pkg, debugged)
 	}

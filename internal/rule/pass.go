@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -79,7 +80,7 @@ func (p *Package) Check(r *Rule) {
 	}
 	proven := map[site]bool{}
 	for _, defect := range p.Defects {
-		if !defect.Strict {
+		if defect.Severity != Strict {
 			proven[site{defect.Rule, defect.Node}] = true
 		}
 	}
@@ -166,9 +167,16 @@ func (p *Package) ControllersOf(fn *ir.Func) []*graph.Controller {
 	return slices.DeleteFunc(slices.Clone(p.Wiring), func(c *graph.Controller) bool { return !slices.Contains(c.Reconcilers, fn.ID) })
 }
 
-// ReportNode records a defect that the rule found in the syntax alone.
+// ReportNode records a defect that the rule found in the syntax alone. As no entry is known to reach it, it is a warning.
 func (p *Pass) ReportNode(node ast.Node, message string) {
-	p.Defects = append(p.Defects, &Defect{Rule: p.rule.Name, Node: node, Message: message})
+	p.Defects = append(p.Defects, &Defect{Rule: p.rule.Name, Node: node, Message: message, Severity: max(Warning, Strict.If(p.isTestSupport()))})
+}
+
+// isTestSupport reports whether the package's path within its module is, by convention, one for tests.
+func (p *Package) isTestSupport() bool {
+	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(p.Pkg.Path(), p.Module.Path), "/"), func(folder string) bool {
+		return slices.Contains([]string{"test", "tests", "testing", "testutil", "testutils", "e2e"}, folder)
+	})
 }
 
 // ObjectIn names the first API object of the kind in the syntax as the user wrote it, or else the kind.

@@ -66,9 +66,10 @@ type Defect struct {
 	Function string
 	Message  string
 	Trail    []Step
-	// Strict is true for a defect that respected projects ship on purpose.
-	Strict bool
-	Fix    *Fix
+	Severity Severity
+	// Cause, if not "", is the same for the rule's defects that one change mends. They are shown as one.
+	Cause string
+	Fix   *Fix
 	// NoFix says why there is no fix, if that is not simply the shape of the code.
 	NoFix string
 	// YieldsTo are other rules' defects in the same code. This one is hidden while any of them is not.

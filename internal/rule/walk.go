@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
+	"github.com/finalizerlint/finalizerlint/internal/library"
 )
 
 // Walk is one rule's view of the graph of one root.
@@ -88,8 +89,10 @@ func (w *Walk) Proven(site graph.Place, paths graph.Paths) bool {
 // Report records a defect at a place, or at the call that leads to it from this package. About is the code by which
 // rules tell that they have seen the same defect. Report gives nil if the defect is known: from another path or root,
 // or from an imported package in which it was complete. Otherwise the caller must fill in the message.
-func (w *Walk) Report(at graph.Place, strict bool, about ...graph.Place) *Defect {
-	defect, isNew := w.defectAt(at, strict)
+// A known defect is given again if this sighting is more severe.
+func (w *Walk) Report(at graph.Place, severity Severity, about ...graph.Place) *Defect {
+	severity = w.lowered(severity)
+	defect, isNew := w.defectAt(at, severity)
 	var superiors []*Defect
 	for _, place := range about {
 		key := claim{w.Graph, place}
@@ -107,36 +110,49 @@ func (w *Walk) Report(at graph.Place, strict bool, about ...graph.Place) *Defect
 	} else {
 		defect.YieldsTo = append(defect.YieldsTo, superiors...)
 	}
-	if w.note(at, "reported"); !isNew {
+	switch w.note(at, "reported"); {
+	case isNew:
+		w.Defects = append(w.Defects, defect)
+	case severity < defect.Severity:
+		defect.Severity, defect.Trail, defect.Fix, defect.NoFix, defect.Cause = severity, nil, nil, "", ""
+	default:
 		return nil
 	}
-	w.Defects = append(w.Defects, defect)
 	return defect
 }
 
-// Gather is as Report, for a defect that has several causes. It gives the defect each time, so that each can be explained.
-func (w *Walk) Gather(at graph.Place, strict bool) (defect *Defect, isNew bool) {
-	if defect = w.Report(at, strict); defect != nil {
-		return defect, true
+// lowered gives the severity of a defect in this walk. Code that no framework is seen to run may never run in a controller.
+func (w *Walk) lowered(severity Severity) Severity {
+	if w.IsReconcile() || w.Root.Role == library.Validator || w.Root.Role == library.EventHandler {
+		return severity
 	}
-	return w.defectAt(at, strict)
+	return max(severity, Warning, Strict.If(w.isTestSupport()))
 }
 
-func (w *Walk) defectAt(at graph.Place, strict bool) (defect *Defect, isNew bool) {
+// Gather is as Report, for a defect that has several causes. It gives the defect each time, so that each can be explained.
+func (w *Walk) Gather(at graph.Place, severity Severity) (defect *Defect, isNew bool) {
+	if defect = w.Report(at, severity); defect != nil {
+		return defect, true
+	}
+	return w.defectAt(at, w.lowered(severity))
+}
+
+func (w *Walk) defectAt(at graph.Place, severity Severity) (defect *Defect, isNew bool) {
+	strict := severity == Strict
 	for ; at.Valid(); at = at.Caller {
 		key := func(strict bool) string {
-			return fmt.Sprint(w.rule.Name, " ", strict, " ", at.Func.Package, " ", at.Syntax)
+			return fmt.Sprint(w.rule.Name, " ", strict, " ", at.Site().Key())
 		}
 		for _, key := range []string{key(false), key(strict)} {
 			if defect := w.byKey[key]; defect != nil {
 				return defect, false
 			}
 			if w.Reported[key] {
-				return &Defect{Rule: w.rule.Name, Strict: strict}, false
+				return &Defect{Rule: w.rule.Name, Severity: severity}, false
 			}
 		}
 		if node := w.Syntax(at); node != nil {
-			defect = &Defect{Rule: w.rule.Name, Node: node, Function: at.Func.Name(), Strict: strict}
+			defect = &Defect{Rule: w.rule.Name, Node: node, Function: at.Func.Name(), Severity: severity}
 			if at.Func.IsLiteral() && at.Func.IsEntry() {
 				defect.Function = "the reconciler in " + defect.Function
 			}
@@ -157,12 +173,16 @@ func (w *Walk) Explain(defect *Defect, at graph.Place, text string) {
 
 // ReportMissing records a defect in the handling of a read's NotFound, and explains how the error gets there.
 // A getter that hands back a testable error has done its part, so the defect stands at its caller. Place says where.
-func (w *Walk) ReportMissing(read *graph.Event, strict bool) (defect *Defect, place graph.Place) {
+func (w *Walk) ReportMissing(read *graph.Event, severity Severity) (defect *Defect, place graph.Place) {
 	at := read.At
 	for at.Caller.Valid() && read.HandsBack(at.Frame) {
 		at = at.Caller
 	}
-	if defect = w.Report(at, strict, read.At); defect != nil {
+	// The package of a helper has at most a warning of it, as it cannot know what depends on the read here.
+	if local := w.Local(at); severity == Error && w.IsReconcile() && !slices.ContainsFunc(at.Chain()[1:], func(p graph.Place) bool { return p.Func.IsEntry() }) {
+		at = local
+	}
+	if defect = w.Report(at, severity, read.At); defect != nil {
 		w.Explain(defect, read.At, "the request is made here")
 		for call := at.Caller; call.Valid(); call = call.Caller {
 			w.Explain(defect, call, "the error passes through this call")

@@ -18,6 +18,8 @@ import (
 type Options struct {
 	model.Options
 	Strict bool
+	// ErrorsOnly leaves out the warnings.
+	ErrorsOnly bool
 	// RequireCoverage reports each site that could not be judged.
 	RequireCoverage bool
 	// Enabled says whether a rule is turned on, for a driver that chooses among the analyzers itself. Nil means that all are.
@@ -82,6 +84,10 @@ func (s *suite) isOn(name string) bool {
 	return named(s.chosen, name) && (s.Enabled == nil || s.Enabled(name))
 }
 
+func (s *suite) shows(severity rule.Severity) bool {
+	return severity == rule.Error || !s.ErrorsOnly && (severity == rule.Warning || s.Strict)
+}
+
 // use is a directive's hiding something of one rule.
 type use struct {
 	directive *directive.Directive
@@ -103,10 +109,15 @@ func (s *suite) judge(pass *analysis.Pass) *Report {
 		return found
 	}
 	stands := func(d *rule.Defect) bool { return !ignored(d.Rule, d.Node) && s.isOn(d.Rule) }
+	// A warning that is left out hides no error.
+	prevails := func(d *rule.Defect) bool { return stands(d) && (!s.ErrorsOnly || d.Severity != rule.Warning) }
 	for _, d := range report.Defects {
-		if stands(d) && (s.Strict || !d.Strict) && !slices.ContainsFunc(d.YieldsTo, stands) {
+		if stands(d) && s.shows(d.Severity) && !slices.ContainsFunc(d.YieldsTo, prevails) {
 			report.shown[d], report.Findings[d.Rule] = true, append(report.Findings[d.Rule], d)
 		}
+	}
+	for name, defects := range report.Findings {
+		report.Findings[name] = foldByCause(pass.Fset, defects)
 	}
 	s.settleFixes(pass, report)
 	for _, site := range report.Result.Unjudged {
@@ -140,7 +151,7 @@ func describe(site rule.Unjudged) string {
 
 func (s *suite) emit(pass *analysis.Pass, r *rule.Rule, report *Report) {
 	for _, defect := range report.Findings[r.Name] {
-		d := analysis.Diagnostic{Pos: defect.Node.Pos(), End: defect.Node.End(), Message: defect.Message, URL: r.URL()}
+		d := analysis.Diagnostic{Pos: defect.Node.Pos(), End: defect.Node.End(), Message: defect.Message, URL: r.URL(), Category: defect.Severity.String()}
 		if s.NameRules {
 			d.Message += " (" + r.Name + ")"
 		}

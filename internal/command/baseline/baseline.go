@@ -18,6 +18,7 @@ import (
 
 	"github.com/finalizerlint/finalizerlint/internal/command/finding"
 	"github.com/finalizerlint/finalizerlint/internal/command/output"
+	"github.com/finalizerlint/finalizerlint/internal/suite"
 )
 
 // Version is that of the format which Write produces.
@@ -51,8 +52,8 @@ func relative(dir, file string) string {
 	return output.Relative(output.Resolved(dir), filepath.Join(output.Resolved(filepath.Dir(file)), filepath.Base(file)))
 }
 
-func entryOf(f finding.Finding, dir string) Entry {
-	return Entry{File: relative(dir, f.File.Path), Function: f.Function, Rule: f.Rule, Code: strings.Join(strings.Fields(string(f.Head())), " "), Under: f.Under}
+func entryOf(rule string, at finding.Place, dir string) Entry {
+	return Entry{File: relative(dir, at.File.Path), Function: at.Function, Rule: rule, Code: strings.Join(strings.Fields(string(at.Head())), " "), Under: at.Under}
 }
 
 // Write replaces the baseline at an absolute path with the findings. It overwrites nothing but a baseline.
@@ -62,9 +63,14 @@ func Write(name string, findings []finding.Finding) error {
 			return fmt.Errorf("%w; delete it to write a new baseline there", err)
 		}
 	}
-	file := content{Version: Version, Findings: make([]Entry, len(findings))}
-	for i, f := range findings {
-		file.Findings[i] = entryOf(f, filepath.Dir(name))
+	file := content{Version: Version, Findings: []Entry{}}
+	for _, f := range findings {
+		file.Findings = append(file.Findings, entryOf(f.Rule, f.Place, filepath.Dir(name)))
+		for _, step := range f.Related { // any of these may lead once the first has gone
+			if step.Message == suite.SameCause {
+				file.Findings = append(file.Findings, entryOf(f.Rule, step.Place, filepath.Dir(name)))
+			}
+		}
 	}
 	slices.SortFunc(file.Findings, func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Function, b.Function), cmp.Compare(a.Rule, b.Rule),
@@ -126,10 +132,21 @@ func (b *Baseline) Filter(findings []finding.Finding, linted func(rule, file str
 	for _, entry := range b.entries {
 		left[entry]++
 	}
-	for _, f := range findings {
-		if entry := entryOf(f, b.dir); left[entry] > 0 {
-			left[entry]--
-		} else {
+	take := func(rule string, at finding.Place) bool {
+		entry := entryOf(rule, at, b.dir)
+		left[entry]--
+		return left[entry] >= 0
+	}
+	accepted := make([]bool, len(findings))
+	for i, f := range findings {
+		accepted[i] = take(f.Rule, f.Place)
+	}
+	// A finding that has moved, or has been folded into another, is still among the related places.
+	for i, f := range findings {
+		for _, step := range f.Related {
+			accepted[i] = take(f.Rule, step.Place) || accepted[i]
+		}
+		if !accepted[i] {
 			fresh = append(fresh, f)
 		}
 	}

@@ -64,7 +64,7 @@ func (f *File) decode(content []byte) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(f); err != nil && !errors.Is(err, io.EOF) {
-		return errors.New(unknownKey.ReplaceAllString(err.Error(), `unknown key "$1"; the keys are enable, disable, strict, first-party, require-coverage and exclude`))
+		return errors.New(unknownKey.ReplaceAllString(err.Error(), `unknown key "$1"; the keys are enable, disable, severity, strict, first-party, require-coverage and exclude`))
 	}
 	var more *File
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {

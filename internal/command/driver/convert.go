@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/finalizerlint/finalizerlint/internal/command/finding"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
 	"github.com/finalizerlint/finalizerlint/internal/suite"
 )
 
@@ -30,27 +31,39 @@ func (u *unit) spans(nodes []ast.Node) []finding.Span {
 	return spans
 }
 
-// addNoFix gives the findings their reasons for having no fix, which a diagnostic cannot carry.
-func (u *unit) addNoFix(report *suite.Report) {
+func (u *unit) place(pos, end token.Pos) finding.Place {
+	return finding.Place{Span: u.span(pos, end), Function: u.functionAt(pos), Under: u.conditionAt(pos, max(pos, end))}
+}
+
+// addDetails gives the findings what a diagnostic cannot carry: their causes, and their reasons for having no fix.
+func (u *unit) addDetails(report *suite.Report) {
 	type key struct {
 		finding.Span
 		rule string
 	}
-	reasons := map[key]string{}
-	for defect, reason := range report.NoFix {
-		reasons[key{u.span(defect.Node.Pos(), defect.Node.End()), defect.Rule}] = reason
+	defects := map[key]*rule.Defect{}
+	for name, shown := range report.Findings {
+		for _, defect := range shown {
+			defects[key{u.span(defect.Node.Pos(), defect.Node.End()), name}] = defect
+		}
 	}
 	for i := range u.findings {
 		f := &u.findings[i]
-		f.NoFix = reasons[key{f.Span, f.Rule}]
+		if defect := defects[key{f.Span, f.Rule}]; defect != nil {
+			f.Cause, f.NoFix = defect.Cause, report.NoFix[defect]
+		}
+	}
+	for key, node := range report.Edits {
+		if slices.ContainsFunc(report.Files, func(file *ast.File) bool { return file.FileStart <= node.Pos() && node.Pos() < file.FileEnd }) {
+			u.result.edits[key] = u.place(node.Pos(), node.End())
+		}
 	}
 }
 
-func (u *unit) convert(rule string, d analysis.Diagnostic) finding.Finding {
-	f := finding.Finding{Span: u.span(d.Pos, d.End), Rule: rule, Message: d.Message, Package: u.pkg.Types.Path()}
-	f.Function, f.Under = u.functionAt(d.Pos), u.conditionAt(d.Pos, max(d.Pos, d.End))
+func (u *unit) convert(name string, d analysis.Diagnostic) finding.Finding {
+	f := finding.Finding{Place: u.place(d.Pos, d.End), Rule: name, Severity: d.Category, Message: d.Message, Package: u.pkg.Types.Path()}
 	for _, related := range d.Related {
-		f.Related = append(f.Related, finding.Related{Span: u.span(related.Pos, related.End), Message: related.Message})
+		f.Related = append(f.Related, finding.Related{Place: u.place(related.Pos, related.End), Message: related.Message})
 	}
 	for _, fix := range d.SuggestedFixes {
 		for _, edit := range fix.TextEdits {

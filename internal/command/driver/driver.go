@@ -84,7 +84,7 @@ func (r *run) visit(pkg *load.Package) error {
 	defer r.mu.Unlock()
 	for _, result := range u.results {
 		if report, ok := result.(*suite.Report); ok {
-			u.addNoFix(report)
+			u.addDetails(report)
 			if u.addCoverage(&r.result.Coverage, report); report.Debug != "" {
 				r.result.Debug[pkg.Types.Path()] = report.Debug
 			}

@@ -23,9 +23,16 @@ type Span struct {
 	Start, End int
 }
 
+// Place is a span, with what identifies it when lines move.
+type Place struct {
+	Span
+	// Function is the declaration around it, and Under the condition of the nearest if or case.
+	Function, Under string
+}
+
 // Related is a place that explains a finding.
 type Related struct {
-	Span
+	Place
 	Message string
 }
 
@@ -37,12 +44,14 @@ type Edit struct {
 
 // Finding is one defect.
 type Finding struct {
-	Span
+	Place
 	Rule, Message, Package string
-	// Function is the declaration around the finding, and Under the condition of the nearest if or case.
-	Function, Under string
-	Related         []Related
-	Fix             []Edit
+	// Severity is "error" or "warning".
+	Severity string
+	// Cause, if not "", is the same for the rule's findings that one change mends.
+	Cause   string
+	Related []Related
+	Fix     []Edit
 	// NoFix says why there is no Fix, if the rule has fixes.
 	NoFix string
 }

@@ -90,7 +90,8 @@ type jsonPlace struct {
 }
 
 type jsonFinding struct {
-	Rule string `json:"rule"`
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
 	jsonPlace
 	Function string      `json:"function"`
 	Fixable  bool        `json:"fixable"`
@@ -117,7 +118,7 @@ func (r *Report) json(w io.Writer) error {
 		for _, step := range f.Related {
 			related = append(related, r.place(step.Span, step.Message))
 		}
-		report.Findings = append(report.Findings, jsonFinding{f.Rule, r.place(f.Span, f.Message), f.Function, len(f.Fix) > 0, f.NoFix, related})
+		report.Findings = append(report.Findings, jsonFinding{f.Rule, f.Severity, r.place(f.Span, f.Message), f.Function, len(f.Fix) > 0, f.NoFix, related})
 	}
 	return writeJSON(w, report)
 }

@@ -118,7 +118,7 @@ func (r *Report) sarif(w io.Writer) error {
 	for _, f := range r.Findings {
 		result := sarifResult{
 			RuleID: f.Rule, RuleIndex: slices.IndexFunc(r.Rules, func(each *rule.Rule) bool { return each.Name == f.Rule }),
-			Level: "error", Message: sarifText{Text: escapeSARIF.Replace(f.Message)}, Locations: []sarifLocation{locate(f.Span)},
+			Level: f.Severity, Message: sarifText{Text: escapeSARIF.Replace(f.Message)}, Locations: []sarifLocation{locate(f.Span)},
 		}
 		for i, step := range f.Related {
 			location := locate(step.Span)

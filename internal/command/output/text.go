@@ -8,14 +8,16 @@ import (
 	"unicode/utf8"
 
 	"github.com/finalizerlint/finalizerlint/internal/command/finding"
+	"github.com/finalizerlint/finalizerlint/internal/rule"
 )
 
 // Terminal attributes.
 const (
-	bold  = "1"
-	faint = "2"
-	red   = "31"
-	cyan  = "36"
+	bold   = "1"
+	faint  = "2"
+	red    = "31"
+	yellow = "33"
+	cyan   = "36"
 )
 
 func (r *Report) paint(attribute, text string) string {
@@ -54,8 +56,12 @@ func (r *Report) describe(out *strings.Builder, f finding.Finding) {
 	if r.Terminal {
 		_, before, from := f.Line()
 		lead := strings.TrimLeftFunc(string(before), unicode.IsSpace)
+		colour := yellow
+		if f.Severity == rule.Error.String() {
+			colour = red
+		}
 		fmt.Fprintf(out, "    %s\n    %s%s\n", printable(lead+string(from)),
-			strings.Repeat(" ", utf8.RuneCountInString(lead)), r.paint(red, strings.Repeat("^", utf8.RuneCount(f.Head()))))
+			strings.Repeat(" ", utf8.RuneCountInString(lead)), r.paint(colour, strings.Repeat("^", utf8.RuneCount(f.Head()))+" "+f.Severity))
 	}
 	for _, step := range f.Related {
 		fmt.Fprintf(out, "    %s %s\n", r.paint(faint, r.position(step.Span)), step.Message)
@@ -81,8 +87,8 @@ func (r *Report) github(w io.Writer) error {
 		for _, step := range f.Related {
 			lines = append(lines, fmt.Sprintf("%s:%d: %s", path(step.File.Path), regionOf(step.Span).StartLine, step.Message))
 		}
-		fmt.Fprintf(&out, "::error file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s\n",
-			escapeProperty.Replace(path(f.File.Path)), at.StartLine, at.EndLine, at.StartColumn, at.EndColumn, f.Rule, escapeMessage.Replace(strings.Join(lines, "\n")))
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d,col=%d,endColumn=%d,title=%s::%s\n",
+			f.Severity, escapeProperty.Replace(path(f.File.Path)), at.StartLine, at.EndLine, at.StartColumn, at.EndColumn, f.Rule, escapeMessage.Replace(strings.Join(lines, "\n")))
 	}
 	for _, problem := range r.Problems {
 		fmt.Fprintf(&out, "::error title=%s::%s\n", escapeProperty.Replace(strings.TrimSpace("not analysed "+problem.Package)), escapeMessage.Replace(problem.Message))

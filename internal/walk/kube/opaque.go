@@ -41,11 +41,17 @@ func (d *domain) opaque(c *walk.Call) []*walk.Value {
 	for _, v := range results {
 		if v.Class == ir.Error {
 			v.From |= inner & graph.FromNotFound // it may be a callback's error
-		} else if doubt != nil && (c.Func != nil || v.Class == ir.Bool && !outside) || c.Func != nil && c.Func.Is(ir.Deletion) && !outside {
+		} else if doubt != nil && (c.Func != nil || v.Class == ir.Bool && !outside) || c.Func != nil && c.Func.Is(ir.Deletion) && !outside || isOfLostValue(c, v) {
 			v.From |= graph.FromUnseen
 		}
 	}
 	return results
+}
+
+// isOfLostValue reports whether v is a number that a method gives, of a value that the project's own code made and the walk has lost.
+// That is no input, which could be anything: it is the code's record of what it has done, such as the status of a step.
+func isOfLostValue(c *walk.Call, v *walk.Value) bool {
+	return len(c.Alternatives) > 0 && v.Class == ir.Number && c.Arg(0).From == 0
 }
 
 // noteQueueing records what a call that is not entered may add to a queue.
@@ -296,6 +302,7 @@ func (d *domain) results(c *walk.Call, outside bool) []*walk.Value {
 		if !isObject(v) && !ir.IsScalar(v.Class) && !outside {
 			v.Within = pointsInto(c)
 		}
+		v.NonZero = v.NonZero || c.Func != nil && !ir.IsScalar(typed.Class) && c.Func.NeverNil.Has(i)
 		d.markResult(c, v, typed, outside)
 		results[i] = v
 	}
