@@ -110,7 +110,8 @@ func severityOf(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place) 
 	read := e.Read
 	readBefore := read.Again || read.Name != nil && cmp.Or(blocking[requestOf(e)], e.At) != e.At
 	strict := w.Exempt(e, "strict only: it has just been read, so only a race loses it", readBefore) ||
-		read.Verb == graph.Get && (w.Exempt(e, "strict only: it is expected to outlive the subject", isSurrounding(w, e)) ||
+		read.Verb == graph.Get && (w.Exempt(e, "strict only: it has the name of an object that was just found, which may make it again", followsNamesake(w, e)) ||
+			w.Exempt(e, "strict only: it is expected to outlive the subject", isSurrounding(w, e)) ||
 			w.Exempt(e, "strict only: its name is computed, and may be the subject's own", read.Kind == w.Subject.Kind() && !read.Name.Stored && !read.Name.Const))
 	if !strict && read.Verb == graph.Get && isCredential(w, e) {
 		// The reference may be optional, or kept by a finalizer, unless the subject itself names a Secret and no Secret gets one.
@@ -118,6 +119,15 @@ func severityOf(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place) 
 		return max(rule.Warning, rule.Strict.If(w.Exempt(e, "strict only: the cleanup needs it to call another system", !isPlain)))
 	}
 	return rule.Strict.If(strict)
+}
+
+// followsNamesake reports whether a Get is only reached once a third object of the same name has been found, as a parent is before its child.
+func followsNamesake(w *rule.Walk, e *graph.Event) bool {
+	return w.Has(func(earlier *graph.Event) bool {
+		read := earlier.Read
+		return read != nil && read.Verb == graph.Get && read.Name == e.Read.Name && read.Kind != e.Read.Kind && read.Object != w.Subject &&
+			earlier.Before(e) && e.Paths().Always(w.And(earlier.Passed(), read.Missing.Not()))
+	})
 }
 
 // isSurrounding reports whether a Get is of something that operators count on to outlive the subject:

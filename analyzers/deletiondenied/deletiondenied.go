@@ -40,8 +40,7 @@ func ask(w *rule.Walk) {
 	if lesser == nil {
 		return
 	}
-	// A webhook that spares a deleting object one check means to let it go.
-	if defect := w.Report(w.Entry(), max(rule.Warning, rule.Strict.If(len(w.DeletionTests) == 0))); defect != nil {
+	if defect := w.Report(w.Entry(), rule.Strict); defect != nil {
 		w.Explain(defect, lesser.At, "this check can refuse it")
 		defect.Message = fmt.Sprintf("%s checks %s again when only its finalizers change, so one that no longer passes stays terminating; %s",
 			defect.Function, rule.TheKind(w.Subject.Kind()), remedy)

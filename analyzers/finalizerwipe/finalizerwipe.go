@@ -159,8 +159,9 @@ func overwriteSeverity(w *rule.Walk, write *graph.Write) rule.Severity {
 	return rule.Strict
 }
 
+// report gives a warning where a cleanup frees other objects by force, as that is often meant.
 func report(w *rule.Walk, e *graph.Event, at graph.Place, how string, about graph.Place) *rule.Defect {
-	defect := w.Report(at, rule.Error, about)
+	defect := w.Report(at, rule.Warning.If(e.Does(graph.OwnWrite) == graph.False && w.Subject != nil && e.Paths().Always(w.Deleting())), about)
 	if defect != nil {
 		w.Explain(defect, e.Write.Made, "the patch is made here")
 		if e.Write.Verb != graph.Handover || e.Write.Body.Effect != patchbody.None {

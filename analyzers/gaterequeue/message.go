@@ -18,6 +18,10 @@ func message(function string, awaited wait, wiring verdict, deleting, resyncs bo
 	if wiring > unreadable && resyncs {
 		harm += " until a resync or another event"
 	}
+	if awaited.unsaid && wiring > unreadable {
+		return fmt.Sprintf("%s stops without a requeue when the %s is missing, and %s, so one that comes later does not wake it; %s",
+			function, awaited.kindName(), cause(awaited, wiring), remedy(awaited, wiring)+contract.Requeue)
+	}
 	return fmt.Sprintf("%s waits for %s without a requeue, and %s, %s; %s", function, awaited, cause(awaited, wiring), harm, remedy(awaited, wiring)+contract.Requeue)
 }
 

@@ -28,6 +28,8 @@ type wait struct {
 	reference string
 	// own is true if it is the subject's own status.
 	own bool
+	// unsaid is true if nothing shows that the code expects it.
+	unsaid bool
 }
 
 // liveWait says what a live object's reconcile waits for by a decision: something absent, zero, false or unequal.

@@ -4,6 +4,7 @@ package nodenotfound
 import (
 	_ "embed" // for the rule's page
 	"fmt"
+	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -44,18 +45,17 @@ func report(w *rule.Walk, read *graph.Event, blocking bool) {
 	if defect == nil {
 		return
 	}
-	harm := "it is " + w.Retried() + " and "
-	switch {
-	case !w.IsReconcile() && !blocking:
-		harm = "a caller that passes the error on fails too"
-	case !blocking:
-		harm = "it is " + w.Retried()
-	case !w.IsReconcile():
-		harm = ""
+	const remedy = "test for NotFound and go on without the Node"
+	var harms []string
+	if w.IsReconcile() {
+		harms = append(harms, "it is "+w.Retried())
 	}
 	if blocking {
-		harm += "the finalizer of " + rule.TheKind(w.Subject.Kind()) + " is never removed"
+		harms = append(harms, "the finalizer of "+rule.TheKind(w.Subject.Kind())+" is never removed")
 		w.ExplainRemoval(defect, read.Found())
 	}
-	defect.Message = fmt.Sprintf("%s fails when the Node has gone, so %s; test for NotFound and go on without the Node", defect.Function, harm)
+	defect.Message = fmt.Sprintf("%s fails when the Node has gone, so %s; %s", defect.Function, strings.Join(harms, " and "), remedy)
+	if len(harms) == 0 {
+		defect.Message = fmt.Sprintf("%s fails when the Node has gone; unless its callers allow for that, %s", defect.Function, remedy)
+	}
 }

@@ -31,8 +31,12 @@ func ask(w *rule.Walk) {
 		if isRuntime {
 			remedy = "return client.IgnoreNotFound(err)"
 		}
-		defect.Message = fmt.Sprintf("%s returns an error when %s of the request has gone, so each deleted one is %s; %s",
-			defect.Function, rule.TheKind(e.Read.Kind), w.Retried(), remedy)
+		harm := "each deleted one is " + w.Retried()
+		if w.All().Reaches(func(exit *graph.Event) graph.Cond { return w.And(exit.Does(graph.IdleExit), e.Passed().Not()) }) {
+			harm = "a deletion can end in an error and a retry" // the retry may not get as far as the read
+		}
+		defect.Message = fmt.Sprintf("%s returns an error when %s of the request has gone, so %s; %s",
+			defect.Function, rule.TheKind(e.Read.Kind), harm, remedy)
 		if stmt := soleReturn(w, e, at); stmt != nil && isRuntime {
 			defect.Fix = &rule.Fix{Title: "Ignore NotFound", Edit: func(editor *rewrite.Editor) bool { return editor.IgnoreNotFound(stmt) }}
 		}

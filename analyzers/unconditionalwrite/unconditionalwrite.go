@@ -81,6 +81,9 @@ func report(w *rule.Walk, e, edit *graph.Event) {
 	if edit.Edit.Op == graph.Remove {
 		state = "already gone"
 	}
+	if !w.IsReconcile() && !w.IsPeripheral() {
+		state += " and its caller has not tested for that"
+	}
 	if e.Paths().Always(e.Write.Locked) {
 		harm += " that conflicts after a stale read"
 	}

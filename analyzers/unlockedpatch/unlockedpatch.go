@@ -92,6 +92,10 @@ func report(w *rule.Walk, e *graph.Event, at, naming graph.Place, severity rule.
 		// Nobody can add to the list then, and the server refuses a write that brings an entry back.
 		severity, harm = max(severity, rule.Warning), "lists one that another controller has removed, and the write is refused"
 	}
+	// An add comes just when other controllers make theirs. A removal meets one only by chance.
+	if len(e.Write.Saves) > 0 && len(e.Write.Saves.Where(func(edit *graph.Event) bool { return edit.Edit.Op != graph.Remove })) == 0 && e.Write.Body.Effect != patchbody.ByIndex {
+		severity = max(severity, rule.Warning)
+	}
 	defect := w.Report(at, severity, edits...)
 	if defect == nil {
 		return nil

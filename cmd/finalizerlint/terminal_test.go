@@ -38,7 +38,7 @@ func TestTerminal(t *testing.T) {
 	example := testenv.Module(t, "example")
 	plain := onTerminal(t, example, "NO_COLOR=1")
 	for _, want := range []string{
-		"(finalizerwipe)\n    pod.SetFinalizers(nil)\n    ^^^^^^^^^^^^^^^^^^^^^^\n    controller/backup.go:66:9: it is sent here\n",
+		"(finalizerwipe)\n    pod.SetFinalizers(nil)\n    ^^^^^^^^^^^^^^^^^^^^^^ error\n    controller/backup.go:66:9: it is sent here\n",
 		"\n6 findings in 1 file, 4 sites judged, 3 fixable with -fix\n",
 	} {
 		if !strings.Contains(plain, want) {

@@ -78,8 +78,6 @@ type Func struct {
 	// Changes are the parameters through which the function may change something, and Aliases
 	// those that its results may point into. Captures count as further parameters.
 	Changes, Aliases Params
-	// NeverNil are the results, counted as parameters are, that each return gives as an address.
-	NeverNil Params
 }
 
 // Params is a set of parameters. Each is in it as a whole, or only by its Status field.

@@ -51,11 +51,9 @@ func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockSt
 		f.parameter(v)
 	}
 	f.results = slices.Collect(sig.Results().Variables())
-	for i, v := range f.results {
+	for _, v := range f.results {
 		if v.Name() != "" {
 			f.declare(v, f.zero(v.Type(), body))
-		} else {
-			f.fn.NeverNil |= ir.Param(i) // until a return says otherwise
 		}
 		f.fn.Results = append(f.fn.Results, f.local(v))
 	}

@@ -200,11 +200,6 @@ func (f *funcLowerer) variables(decl *ast.GenDecl) {
 	}
 }
 
-func isAddress(e ast.Expr) bool {
-	unary, ok := ast.Unparen(e).(*ast.UnaryExpr)
-	return ok && unary.Op == token.AND
-}
-
 func (f *funcLowerer) returned(stmt *ast.ReturnStmt) {
 	node := ir.Node{Op: ir.Return, Syntax: f.syntax(stmt)}
 	if stmt == f.last {
@@ -212,11 +207,6 @@ func (f *funcLowerer) returned(stmt *ast.ReturnStmt) {
 	}
 	if len(stmt.Results) > 0 {
 		node.Operands = f.values(stmt.Results, len(f.results))
-	}
-	for i := range f.results {
-		if len(stmt.Results) != len(f.results) || !isAddress(stmt.Results[i]) {
-			f.fn.NeverNil &^= ir.Param(i)
-		}
 	}
 	if call, ok := soleCall(stmt.Results); ok && len(f.block) > 0 {
 		if last := &f.block[len(f.block)-1]; last.Op == ir.Call && f.out.Syntax[last.Syntax] == call {

@@ -154,7 +154,7 @@ var controllers = []controller{
 		if err != nil {
 			$return(ctrl.Result{}, err)
 		}
-		if pod = $own(pod); controllerutil.AddFinalizer(pod, finalizer) {
+		if pod = $own(pod); pod.DeletionTimestamp == nil && controllerutil.AddFinalizer(pod, finalizer) {
 			$check($client.Update(ctx, pod))
 		}`, "own": `$1`},
 		correct: slots{"own": `$1.DeepCopy()`},

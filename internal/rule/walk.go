@@ -178,9 +178,11 @@ func (w *Walk) ReportMissing(read *graph.Event, severity Severity) (defect *Defe
 	for at.Caller.Valid() && read.HandsBack(at.Frame) {
 		at = at.Caller
 	}
-	// The package of a helper has at most a warning of it, as it cannot know what depends on the read here.
-	if local := w.Local(at); severity == Error && w.IsReconcile() && !slices.ContainsFunc(at.Chain()[1:], func(p graph.Place) bool { return p.Func.IsEntry() }) {
-		at = local
+	// The package of a helper has at most a warning of it, if it cannot see the removal that depends on the read.
+	if removal := read.Found().First(graph.OwnRemoval); removal != nil && severity == Error && w.IsReconcile() {
+		if both, _ := graph.Meet(read.At, removal.At); w.Syntax(both) != nil {
+			at = w.Local(at)
+		}
 	}
 	if defect = w.Report(at, severity, read.At); defect != nil {
 		w.Explain(defect, read.At, "the request is made here")

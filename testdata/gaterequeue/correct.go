@@ -194,13 +194,13 @@ func (r *givesUp) SetupWithManager(mgr ctrl.Manager) error {
 // expiring acts on time with no requeue, so the manager must resync it.
 type expiring struct{ client.Client }
 
-func (r *expiring) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) { // want `incomplete: .*gaterequeue.*the reconciler acts on the passing of time, so it may count on a short resync period`
+func (r *expiring) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	w := &api.Widget{}
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Store}, &corev1.ConfigMap{}); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
+		return ctrl.Result{}, client.IgnoreNotFound(err) // want "gaterequeue: Reconcile stops without a requeue when the ConfigMap is missing"
 	}
 	if time.Since(w.CreationTimestamp.Time) > time.Hour {
 		return ctrl.Result{}, r.Delete(ctx, w)

@@ -43,7 +43,7 @@ func (r *unwatched) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	}
 	store, err := storeOf(ctx, r, w)
 	if apierrors.IsNotFound(err) {
-		return ctrl.Result{}, nil // want "gaterequeue: Reconcile waits for the Store to exist without a requeue, and the controller does not watch Store"
+		return ctrl.Result{}, nil // want "gaterequeue: Reconcile stops without a requeue when the Store is missing, and the controller does not watch Store"
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -68,7 +68,7 @@ func (r *unwatched) finalize(ctx context.Context, w *api.Widget) error {
 }
 
 func (r *unwatched) SetupWithManager(mgr ctrl.Manager) error {
-	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Owns(&corev1.ConfigMap{}).Complete(r)
+	return ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(r)
 }
 
 type filtered struct{ client.Client }

@@ -62,7 +62,7 @@ func (r *correct) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result,
 
 func fetch(ctx context.Context, c client.Client) (ctrl.Result, error) {
 	if err := kit.Work(ctx, c); err != nil {
-		return later, err // want "lostrequeue: fetch"
+		return ctrl.Result{RequeueAfter: time.Minute}, err // want "lostrequeue: fetch"
 	}
 	return ctrl.Result{}, nil
 }

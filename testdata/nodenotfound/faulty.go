@@ -25,7 +25,7 @@ import (
 
 func label(ctx context.Context, c client.Client, name string) error {
 	node := &corev1.Node{}
-	if err := c.Get(ctx, client.ObjectKey{Name: name}, node); err != nil { // want "nodenotfound: label fails when the Node has gone, so it is retried for ever;"
+	if err := c.Get(ctx, client.ObjectKey{Name: name}, node); err != nil { // want "nodenotfound: label fails when the Node has gone; unless its callers"
 		return err
 	}
 	return c.Update(ctx, node)

@@ -70,7 +70,7 @@ func (r *surroundings) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Resul
 		}
 		return ctrl.Result{}, nil
 	}
-	if err := r.Get(ctx, client.ObjectKey{Name: w.Spec.Class}, &corev1.Secret{}); err != nil { // want "cleanupnotfound: if the Secret"
+	if err := r.Get(ctx, client.ObjectKey{Name: "login"}, &corev1.Secret{}); err != nil { // want "cleanupnotfound: if the Secret"
 		return ctrl.Result{}, err
 	}
 	var pods corev1.PodList

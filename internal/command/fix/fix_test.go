@@ -17,7 +17,7 @@ func findingsWith(t *testing.T, fixes ...finding.Edit) (string, []finding.Findin
 	testenv.Write(t, file.Path, source)
 	var findings []finding.Finding
 	for _, edit := range fixes {
-		findings = append(findings, finding.Finding{Span: finding.Span{File: file, Start: edit.End, End: edit.End}, Fix: []finding.Edit{edit}})
+		findings = append(findings, finding.Finding{Place: finding.Place{Span: finding.Span{File: file, Start: edit.End, End: edit.End}}, Fix: []finding.Edit{edit}})
 	}
 	return file.Path, findings
 }

@@ -15,7 +15,7 @@ func TestVerifyDropsOnlyTheFixesThatDoHarm(t *testing.T) {
 	want := map[string]string{"good": "", "broken": "would not compile", "fine": "", "faulty": "a new other finding", "one": "", "twin": "would not compile"}
 	var findings []finding.Finding
 	for i, text := range []string{"good", "broken", "fine", "faulty", "one", "twin"} {
-		findings = append(findings, finding.Finding{Span: finding.Span{File: file}, Rule: "rule", Message: text, Fix: []finding.Edit{{Start: i, End: i + 1, Text: text}}})
+		findings = append(findings, finding.Finding{Place: finding.Place{Span: finding.Span{File: file}}, Rule: "rule", Message: text, Fix: []finding.Edit{{Start: i, End: i + 1, Text: text}}})
 	}
 	fix.Verify(findings, fix.Outcome{Findings: findings}, func(overlay map[string][]byte) (outcome fix.Outcome) {
 		has := func(text string) bool { return bytes.Contains(overlay[file.Path], []byte(text)) }
@@ -23,7 +23,7 @@ func TestVerifyDropsOnlyTheFixesThatDoHarm(t *testing.T) {
 			outcome.Problems = []load.Problem{{Package: "a"}}
 		}
 		if has("faulty") {
-			outcome.Findings = []finding.Finding{{Span: finding.Span{File: file}, Rule: "other"}}
+			outcome.Findings = []finding.Finding{{Place: finding.Place{Span: finding.Span{File: file}}, Rule: "other"}}
 		}
 		return outcome
 	})

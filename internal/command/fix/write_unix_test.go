@@ -20,7 +20,7 @@ func TestWriteKeepsTheOwner(t *testing.T) {
 	if err := os.Chown(file.Path, owner, owner); err != nil {
 		t.Skip("only root can give a file away")
 	}
-	if err := fix.Plan([]finding.Finding{{Span: finding.Span{File: file}, Fix: []finding.Edit{{End: 3, Text: "new"}}}})[0].Write(); err != nil {
+	if err := fix.Plan([]finding.Finding{{Place: finding.Place{Span: finding.Span{File: file}}, Fix: []finding.Edit{{End: 3, Text: "new"}}}})[0].Write(); err != nil {
 		t.Fatal(err)
 	}
 	var stat syscall.Stat_t

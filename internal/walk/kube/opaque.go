@@ -302,7 +302,6 @@ func (d *domain) results(c *walk.Call, outside bool) []*walk.Value {
 		if !isObject(v) && !ir.IsScalar(v.Class) && !outside {
 			v.Within = pointsInto(c)
 		}
-		v.NonZero = v.NonZero || c.Func != nil && !ir.IsScalar(typed.Class) && c.Func.NeverNil.Has(i)
 		d.markResult(c, v, typed, outside)
 		results[i] = v
 	}

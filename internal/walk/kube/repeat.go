@@ -94,7 +94,6 @@ func (d *domain) repeat(c *walk.Call, summary *walk.Summary) []*walk.Value {
 			results[i] = d.unknownError()
 		default:
 			results[i] = d.Fresh(typed)
-			results[i].NonZero = !ir.IsScalar(typed.Class) && c.Func.NeverNil.Has(i)
 			if results[i].From |= graph.FromChange; known.tests || first.Active || first.Kind == walk.Const || first.Kind == walk.Struct {
 				results[i].From |= graph.FromLimit
 			}

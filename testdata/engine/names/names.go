@@ -24,7 +24,7 @@ func (r *ofClaims) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, e
 	changed := false
 	if w.Status.Phase == "Done" {
 		changed = controllerutil.RemoveFinalizer(claim, "example.com/inuse") // want `finalizermismatch: .* adds "example.com/in-use"`
-	} else {
+	} else if claim.DeletionTimestamp == nil {
 		changed = controllerutil.AddFinalizer(claim, "example.com/in-use")
 	}
 	if changed {

@@ -8,11 +8,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// A toolbox hands NotFound to its callers, and they are judged.
+// How many helpers stand side by side makes no difference.
 
 func Cordon(ctx context.Context, c client.Client, name string) error {
 	node := &corev1.Node{}
-	if err := c.Get(ctx, client.ObjectKey{Name: name}, node); err != nil {
+	if err := c.Get(ctx, client.ObjectKey{Name: name}, node); err != nil { // want `Cordon fails when the Node has gone; unless its callers allow for that`
 		return fmt.Errorf("cordon: %w", err)
 	}
 	node.Spec.Unschedulable = true
