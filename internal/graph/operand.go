@@ -32,6 +32,7 @@ const (
 	FromNotFound                      // the error of a read that may be NotFound
 	FromTime                          // how much time has passed
 	FromOld                           // the old object of an update that the walk made up
+	FromRecord                        // values of the project's own types that the walk saw being made, and no longer tells apart
 	FromChange                        // something that this call of the root has itself changed
 
 	// ObjectSources are the parts of an object.

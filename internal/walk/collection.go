@@ -102,9 +102,19 @@ func (w *Walker) blur(list *Value) *Value {
 	v.NonZero = !slices.ContainsFunc(list.Items, func(item Item) bool { return item.Removes }) &&
 		slices.ContainsFunc(list.Items, func(item Item) bool { return item.When == graph.True && (!item.Spread || item.Value.NonZero) })
 	for i := range list.Items {
-		w.domain.Escaped(list.Items[i].Value)
+		if w.domain.Escaped(list.Items[i].Value); w.isRecord(list.Items[i].Value) {
+			v.From |= graph.FromRecord
+		}
 	}
 	return v
+}
+
+// isRecord reports whether v is a struct that the code has made, with methods in view, and no part of an API object.
+func (w *Walker) isRecord(v *Value) bool {
+	for v.Kind == Choice {
+		v = v.X
+	}
+	return v.Kind == Struct && v.Within == nil && w.Program.Types[v.Type] != nil
 }
 
 // ListOf gives the slice with the elements.

@@ -51,7 +51,7 @@ func (d *domain) opaque(c *walk.Call) []*walk.Value {
 // isOfLostValue reports whether v is a number that a method gives, of a value that the project's own code made and the walk has lost.
 // That is no input, which could be anything: it is the code's record of what it has done, such as the status of a step.
 func isOfLostValue(c *walk.Call, v *walk.Value) bool {
-	return len(c.Alternatives) > 0 && v.Class == ir.Number && c.Arg(0).From == 0
+	return len(c.Alternatives) > 0 && v.Class == ir.Number && (c.Arg(0).From == 0 || c.Arg(0).From.Has(graph.FromRecord))
 }
 
 // noteQueueing records what a call that is not entered may add to a queue.
