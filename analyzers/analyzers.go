@@ -79,8 +79,8 @@ func (s Settings) Rules() ([]*rule.Rule, error) {
 
 // Options gives the options that the settings stand for.
 func (s Settings) Options() *Options {
-	options := &Options{Strict: s.Strict, ErrorsOnly: s.Severity == rule.Error.String(), RequireCoverage: s.RequireCoverage}
-	options.FirstParty = s.FirstParty
+	options := &Options{ErrorsOnly: s.Severity == rule.Error.String(), RequireCoverage: s.RequireCoverage}
+	options.FirstParty, options.Strict = s.FirstParty, s.Strict
 	return options
 }
 

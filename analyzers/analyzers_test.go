@@ -67,7 +67,7 @@ func TestLibraryGo(t *testing.T) {
 }
 
 func TestStrict(t *testing.T) {
-	analysistest.Run(t, testenv.Module(t, "testdata"), together(&analyzers.Options{Strict: true}), "./strict")
+	analysistest.Run(t, testenv.Module(t, "testdata"), together(analyzers.Settings{Strict: true}.Options()), "./strict")
 }
 
 func TestEveryRuleHasItsPage(t *testing.T) {

@@ -44,33 +44,6 @@ func report(w *rule.Walk, at graph.Place, severity rule.Severity, message string
 	}
 }
 
-// askAddsToOthers reports an add to an object other than the subject, which the reconciler has read and whose deletion it never tests.
-func askAddsToOthers(w *rule.Walk) {
-	for _, e := range w.Events {
-		for i := 0; w.IsReconcile() && e.Write != nil && e.Write.Verb != graph.Handover && i < len(e.Write.Saves); i++ {
-			add := e.Write.Saves[i]
-			object := add.Edit.Object()
-			if add.Edit.Op != graph.Add || object == w.Subject || w.Subject == nil || object.Fetched == nil || w.IsCreated(add.At) ||
-				object.Kind() == w.Subject.Kind() && !object.Item && !object.Fetched.Read.Name.From.Has(graph.FromSpec) ||
-				w.Has(func(test *graph.Event) bool {
-					t := test.Test
-					return t != nil && t.Form == graph.IsDeleting && test.Before(e) && t.Left.Object() != w.Subject && t.Left.Object().Kind() == object.Kind()
-				}) {
-				continue
-			}
-			if sent := e.When(add.When, add.Edit.Was.Not()); !sent.Exist() || sent.DoubtSince(object.Fetched) != nil {
-				continue
-			}
-			at, _ := graph.Meet(add.At, object.Fetched.At)
-			if defect := w.Report(at, rule.Warning); defect != nil {
-				defect.Message, defect.Cause = fmt.Sprintf(lateAdd, defect.Function, rule.TheKind(object.Kind())), add.At.Site().Key()
-				w.Explain(defect, add.At, "the add is here")
-				w.Explain(defect, object.Fetched.At, "it is read here")
-			}
-		}
-	}
-}
-
 func askUntestedCreate(w *rule.Walk) {
 	create := w.Find(func(e *graph.Event) bool { return e.Does(graph.Creates) != graph.False })
 	if create != nil && w.IsReconcile() && create.Paths().Doubt() == nil && !w.Has(func(e *graph.Event) bool { return e.MayEdit(w.Subject) }) {
@@ -96,7 +69,7 @@ func askLateAdds(w *rule.Walk) (found bool) {
 			test := deletionTestFor(w, add.Event.When(w.Deleting()))
 			at, _ := graph.Meet(add.At, test.At)
 			report(w, at, rule.Warning.If(!holdsUpCleanup(w, e, sent)), lateAdd, func(d *rule.Defect) {
-				if add.At.Frame != at.Frame && !w.Has(func(other *graph.Event) bool { return other.At == test.At && other.At.Within(add.At.Frame) }) {
+				if add.At.Frame != at.Frame && !test.At.Within(add.At.Frame) {
 					d.Cause = add.At.Site().Key()
 					d.Message += ", here or for all callers in " + add.At.Func.Name()
 				}

@@ -23,14 +23,23 @@ func ask(w *rule.Walk) {
 			continue
 		}
 		for _, decision := range e.Decisions() {
-			if awaited, ok := liveWait(w, decision); ok {
+			if awaited, ok := liveWait(w, decision); ok && matters(w, awaited) {
 				askLive(w, decision.Assuming(w.Deleting().Not(), w.Gone.Not()), awaited)
 			}
-			if awaited, ok := deletionWait(w, decision); ok && len(w.DeletionTests) > 0 {
+			if awaited, ok := deletionWait(w, decision); ok && len(w.DeletionTests) > 0 && matters(w, awaited) {
 				askDeleting(w, decision.Assuming(w.Deleting(), w.AfterDeletionTest(e)), awaited)
 			}
 		}
 	}
+}
+
+// matters reports whether a gate that waits so would be of any interest. The wiring is far cheaper to ask than the paths.
+func matters(w *rule.Walk, awaited wait) bool {
+	verdict, _ := wake(w, awaited)
+	if awaited.what == ownFinalizer {
+		return verdict == dropped
+	}
+	return verdict != woken || w.WantsStrict
 }
 
 const writes = graph.OwnWrite | graph.StatusWrite
@@ -67,9 +76,6 @@ func askDeleting(w *rule.Walk, d graph.Decision, awaited wait) {
 
 func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, deleting bool) {
 	verdict, why := wake(w, awaited)
-	if awaited.what == ownFinalizer && verdict != dropped {
-		return
-	}
 	site := w.EntryOr(d.At)
 	if verdict == unreadable {
 		w.Sure(site, &graph.Doubt{Reason: "it waits for " + awaited.String() + " with no requeue, and " + why, At: w.Local(d.At)})

@@ -51,7 +51,7 @@ func (s *sighting) note(w *rule.Walk, e *graph.Event) {
 		return
 	}
 	s.first = cmp.Or(s.first, e)
-	s.heeded = !asks.Always(r.Fails) || asks.Can(graph.RetryExit) || isInherited(e)
+	s.heeded = !asks.Always(r.Fails) || asks.Can(graph.RetryExit) || isInherited(e) || !failsRoot(w, asks)
 	s.untimed = s.untimed || !asks.Always(r.Delay)
 }
 
@@ -85,6 +85,13 @@ func check(pass *rule.Pass) {
 
 func returnsResult(e *graph.Event) bool {
 	return e.Return != nil && e.Kind != graph.Exit && e.At.Func.Returns(library.Result) >= 0
+}
+
+// failsRoot reports whether the error of the paths can be what the root returns. If not, a caller has dealt with it.
+func failsRoot(w *rule.Walk, paths graph.Paths) bool {
+	return w.Has(func(e *graph.Event) bool {
+		return e.Kind == graph.Exit && paths.Smoothly(e).And(e.Return.Fails).Exist()
+	})
 }
 
 // isInherited reports whether a helper has returned a delay with an error already, so that this return only passes them on.

@@ -47,8 +47,12 @@ func report(w *rule.Walk, read *graph.Event, blocking bool) {
 	}
 	const remedy = "test for NotFound and go on without the Node"
 	var harms []string
-	if w.IsReconcile() {
+	switch {
+	case !w.IsReconcile():
+	case blocking || read.Read.Name.From.Has(graph.FromRequest):
 		harms = append(harms, "it is "+w.Retried())
+	default: // what names it may be collected soon
+		harms = append(harms, "it keeps failing for as long as something names that Node")
 	}
 	if blocking {
 		harms = append(harms, "the finalizer of "+rule.TheKind(w.Subject.Kind())+" is never removed")

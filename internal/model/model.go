@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/finalizerlint/finalizerlint/internal/directive"
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/lower"
@@ -37,6 +38,8 @@ type Result struct {
 type Options struct {
 	// FirstParty names the modules, besides the main one, whose code is followed.
 	FirstParty []string
+	// Strict asks for the defects of that severity too.
+	Strict bool
 	// Debug names a function whose walks are to be described, or is "".
 	Debug string
 }
@@ -58,7 +61,7 @@ func New(rules []*rule.Rule, options *Options) *analysis.Analyzer {
 					err = fmt.Errorf("%w: %v\n%s", ErrPanic, cause, debug.Stack())
 				}
 			}()
-			return analyse(pass, rules, options.Debug), nil
+			return analyse(pass, rules, options), nil
 		},
 	}
 }
@@ -91,13 +94,18 @@ func inOrder(rules []*rule.Rule) []*rule.Rule {
 	return ordered
 }
 
-func analyse(pass *analysis.Pass, rules []*rule.Rule, debugged string) *Result {
+func analyse(pass *analysis.Pass, rules []*rule.Rule, options *Options) *Result {
+	debugged := options.Debug
 	imported := importSummaries(pass)
 	files, support := sortFiles(pass)
 	pkg := &rule.Package{
 		Pass: pass, Files: files, Program: imported.program, Types: library.NewClassifier(), Reported: imported.reported,
 		Finalized: imported.finalized,
 	}
+	// A directive that hides only a strict defect counts as used.
+	pkg.WantsStrict = options.Strict || debugged != "" || slices.ContainsFunc(files, func(file *ast.File) bool {
+		return slices.ContainsFunc(directive.In(pass.Fset, file), func(d *directive.Directive) bool { return !d.Nolint })
+	})
 	pkg.Lowered = lower.Package(lower.Input{
 		Package: pass.Pkg, Info: pass.TypesInfo, Files: files, Support: support,
 		Program: pkg.Program, Implementations: imported.implementations, Immutable: imported.immutable, Finalized: pkg.Finalized,

@@ -40,6 +40,9 @@ type Package struct {
 	// Finalized holds the kinds whose finalizers they edit, or declare beside the kind.
 	Finalized map[string]bool
 
+	// WantsStrict is false if nobody will look at the strict defects, so that a rule need not work them out.
+	WantsStrict bool
+
 	Defects  []*Defect
 	Unjudged []Unjudged
 	// Notes says, for -debug, what the rules made of each graph. It is nil if nobody asks.

@@ -28,7 +28,7 @@ type Rule struct {
 	After []string
 	// Fixes is true for a rule that offers fixes.
 	Fixes bool
-	// Check finds the rule's defects. It runs whether or not the rule is turned on, and sees no settings.
+	// Check finds the rule's defects. It runs whether or not the rule is turned on.
 	Check func(*Pass)
 }
 

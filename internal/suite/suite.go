@@ -17,7 +17,6 @@ import (
 // Options are read when an analyzer runs, so that flags can set them after it is made.
 type Options struct {
 	model.Options
-	Strict bool
 	// ErrorsOnly leaves out the warnings.
 	ErrorsOnly bool
 	// RequireCoverage reports each site that could not be judged.

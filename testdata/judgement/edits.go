@@ -97,3 +97,16 @@ func (r *replacing) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, 
 	next.ResourceVersion = live.ResourceVersion // want "finalizerwipe: Reconcile updates a live object"
 	return ctrl.Result{}, r.Update(ctx, &next)
 }
+
+// providing holds a ConfigMap that the same call may create.
+type providing struct{ client.Client }
+
+func (r *providing) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	settings := &corev1.ConfigMap{}
+	settings.Name = w.Name
+	_, err := controllerutil.CreateOrUpdate(ctx, r, settings, func() error {
+		controllerutil.AddFinalizer(settings, "example.com/settings")
+		return nil
+	})
+	return ctrl.Result{}, err
+}

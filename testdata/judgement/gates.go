@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -129,4 +130,21 @@ func setUpGates(mgr ctrl.Manager) error {
 		ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Complete(reconcile.AsReconciler(c, &classifying{c})),
 		ctrl.NewControllerManagedBy(mgr).For(&api.Widget{}).Owns(&appsv1.Deployment{}).Complete(reconcile.AsReconciler(c, &delegating{Client: c})),
 	)
+}
+
+// shrugging drops all that a helper returns, so no error overrules its delay.
+type shrugging struct{ client.Client }
+
+func (r *shrugging) Reconcile(ctx context.Context, _ *api.Widget) (ctrl.Result, error) {
+	if _, err := r.tidy(ctx); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "tidying")
+	}
+	return ctrl.Result{}, kit.Work(ctx, r)
+}
+
+func (r *shrugging) tidy(ctx context.Context) (ctrl.Result, error) {
+	if err := r.DeleteAllOf(ctx, &corev1.Pod{}); err != nil {
+		return ctrl.Result{RequeueAfter: time.Minute}, err
+	}
+	return ctrl.Result{}, nil
 }

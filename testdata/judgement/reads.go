@@ -51,7 +51,7 @@ func (r *placed) Reconcile(ctx context.Context, _ *api.Widget) (ctrl.Result, err
 	if err := json.NewDecoder(os.Stdin).Decode(&report); err != nil {
 		return ctrl.Result{}, err
 	}
-	if err := r.Get(ctx, client.ObjectKey{Name: report.Host}, &corev1.Node{}); err != nil { // want "nodenotfound: Reconcile fails when the Node has gone"
+	if err := r.Get(ctx, client.ObjectKey{Name: report.Host}, &corev1.Node{}); err != nil { // want "nodenotfound: Reconcile fails when the Node has gone, so it keeps failing for as long as"
 		return ctrl.Result{}, err
 	}
 	return ctrl.Result{}, kit.Work(ctx, r)

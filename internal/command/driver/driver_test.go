@@ -31,7 +31,7 @@ func TestSameAsStockLoader(t *testing.T) {
 		dir = testenv.Copy(t, testenv.Module(t, "testdata"))
 		testenv.Write(t, filepath.Join(dir, "mistyped", "a.go"), "package mistyped\n\nimport \"time\"\n\nvar _ string = time.Second\n")
 	}
-	list := analyzers.New(analyzers.Rules, &analyzers.Options{Strict: true})
+	list := analyzers.New(analyzers.Rules, analyzers.Settings{Strict: true}.Options())
 	const format = "%s:#%d: %s (%s), %d related, %d edits"
 
 	result := run(t, dir, list)
