@@ -74,7 +74,7 @@ func TestEveryRuleHasItsPage(t *testing.T) {
 	readme := testenv.Read(t, testenv.Path("README.md"))
 	for _, rule := range analyzers.Rules {
 		proof := "e2e/proofs/" + rule.Name + "_test.go"
-		for _, part := range []string{"# " + rule.Name + "\n", "\n## What\n", "\n## Why\n", "\n## Bad\n", "\n## Good\n", "\n## Limits\n", "(../../" + proof + ")"} {
+		for _, part := range []string{"# " + rule.Name + "\n", "\n## What\n", "\n## Why\n", "\n## Bad\n", "\n## Good\n", "\n## Left alone\n", "\n## Limits\n", "(../../" + proof + ")"} {
 			if !strings.Contains(rule.Doc, part) {
 				t.Errorf("the page of %s lacks %q", rule.Name, part)
 			}

@@ -29,7 +29,7 @@ func linter(t *testing.T) string {
 }
 
 func flags(settings analyzers.Settings, fix bool) []string {
-	list := []string{fmt.Sprint("-strict=", settings.Strict)}
+	list := []string{fmt.Sprint("-strict=", settings.Strict), "-severity=" + settings.Severity}
 	for _, name := range settings.Disable {
 		list = append(list, "-"+name+"=false")
 	}
@@ -77,6 +77,7 @@ func golangci(t *testing.T, dir string, settings analyzers.Settings, fix bool) [
 	t.Helper()
 	outcome := runGolangci(t, dir, strings.NewReplacer(
 		"strict: false", fmt.Sprint("strict: ", settings.Strict),
+		"severity: warning", "severity: '"+settings.Severity+"'",
 		"disable: []", "disable: ["+strings.Join(settings.Disable, ",")+"]",
 		"first-party: []", "first-party: ["+strings.Join(settings.FirstParty, ",")+"]",
 	), fmt.Sprint("--fix=", fix))
@@ -122,6 +123,9 @@ func TestSameFindings(t *testing.T) {
 		if !hasRule(findings, rule.Name) {
 			t.Errorf("no case of %s was reported", rule.Name)
 		}
+	}
+	if errors := sameInAll(t, dir, analyzers.Settings{Severity: "error"}); hasRule(errors, "lostrequeue") || !hasRule(errors, "unlockedpatch") {
+		t.Errorf("with errors only:\n%s", strings.Join(errors, "\n"))
 	}
 	strict := sameInAll(t, dir, analyzers.Settings{Strict: true, Disable: []string{"finalizerwipe"}})
 	if hasRule(strict, "finalizerwipe") || !slices.ContainsFunc(strict, func(f string) bool { return strings.HasPrefix(f, "strict/") }) {

@@ -90,7 +90,7 @@ func TestAction(t *testing.T) {
 	testenv.Run(t, repository, "git", "init", "--quiet").Want(t, 0)
 
 	out := runAction(t, repository, map[string]string{"working-directory": "my operator", "sarif": "out.sarif", "args": "-gaterequeue=false"}).Want(t, 1).Stdout
-	if strings.Count(out, "::error file=my operator/controller/backup.go,") != 5 {
+	if strings.Count(out, " file=my operator/controller/backup.go,") != 5 {
 		t.Errorf("annotations:\n%s", out)
 	}
 	if sarif := testenv.Read(t, filepath.Join(repository, "out.sarif")); strings.Count(sarif, `"ruleId"`) != 5 {
