@@ -145,15 +145,12 @@ func askOverwrite(w *rule.Walk, e *graph.Event) {
 }
 
 // overwriteSeverity goes by how likely the object is to have another controller's finalizer. Cloud controllers put
-// them on Services, and few controllers on what another has created for itself.
+// them on some Services, and few controllers on what another has created for itself.
 func overwriteSeverity(w *rule.Walk, write *graph.Write) rule.Severity {
 	creates := func(e *graph.Event) bool {
 		return e.Kind == graph.Outside || e.Write != nil && e.Write.Verb == graph.Create && (e.Write.Kind == write.Kind || e.Write.Kind == "")
 	}
-	switch {
-	case write.Kind == library.ServiceKind:
-		return rule.Error
-	case write.Overwrites.Generic, w.IsReconcile() && !w.Has(creates):
+	if write.Kind == library.ServiceKind || write.Overwrites.Generic || w.IsReconcile() && !w.Has(creates) {
 		return rule.Warning
 	}
 	return rule.Strict

@@ -22,6 +22,7 @@ func isNoWait(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait) bo
 		exempt("it is the normal end", !exit.Return.Early && idlesAt(d.Other, exit.At)) ||
 		exempt("a helper gives it an error of its own, by which the reconcile knows not to retry", isClassified(d, exit)) ||
 		exempt("it records that the spec is at odds with the status", awaited.own && d.Can(graph.StatusWrite) && comparesWithSpec(d.Test)) ||
+		exempt("the spec may decide alone", awaited.own && !d.Test.Left.Stored && isComputedFromSpec(w, d.At)) ||
 		exempt("the reconciler writes that status itself", awaited.own && writesStatus(w, d.Test)) ||
 		exempt("it sets the status that it found wanting", awaited.what == statusChange && setsOtherStatus(w, d)) ||
 		exempt("it moves the object to a phase that has no more work", endsWork(w, d, exit)) ||
@@ -71,6 +72,13 @@ func writesStatus(w *rule.Walk, test *graph.Test) bool {
 func isClassified(d graph.Decision, exit graph.Paths) bool {
 	return d.Read != nil && d.At.Frame != exit.At.Frame && slices.ContainsFunc(d.Returns(d.At.Frame), func(r graph.Paths) bool {
 		return r.Always(r.Return.Custom) && r.Always(r.Return.Fails) && r.Always(r.Return.NotFound.Not())
+	})
+}
+
+// isComputedFromSpec reports whether a value that is tested at the place is, on some path, worked out from the spec.
+func isComputedFromSpec(w *rule.Walk, at graph.Place) bool {
+	return w.Has(func(e *graph.Event) bool {
+		return e.At == at && e.Test != nil && !e.Test.Left.Stored && e.Test.Left.From.Has(graph.FromSpec)
 	})
 }
 

@@ -137,6 +137,9 @@ func (f *funcLowerer) literal(e *ast.CompositeLit) ir.Node {
 			node.Operands = append(node.Operands, f.expr(pair.Value))
 		}
 	}
+	if len(e.Elts) > 0 && node.Class != library.Map && node.Class != library.Slice {
+		node.Op = ir.Opaque // its type is not known, as with one of cgo's
+	}
 	return node
 }
 

@@ -110,3 +110,22 @@ func (r *providing) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, 
 	})
 	return ctrl.Result{}, err
 }
+
+// upserting saves by one helper, which creates only what was never read.
+type upserting struct{ client.Client }
+
+func (r *upserting) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	w.Finalizers = []string{"example.com/only"} // want "finalizerwipe: Reconcile replaces the whole finalizer list"
+	return ctrl.Result{}, r.upsert(ctx, w)
+}
+
+func (r *upserting) upsert(ctx context.Context, w *api.Widget) error {
+	if w.CreationTimestamp.IsZero() {
+		return r.Create(ctx, w)
+	}
+	return r.Update(ctx, w)
+}

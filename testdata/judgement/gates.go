@@ -148,3 +148,13 @@ func (r *shrugging) tidy(ctx context.Context) (ctrl.Result, error) {
 	}
 	return ctrl.Result{}, nil
 }
+
+// lasting is done when the spec sets no time to live, although that is worked out with the status.
+type lasting struct{ client.Client }
+
+func (r *lasting) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	if expiry := w.Status.Size * w.Spec.Size; expiry == 0 {
+		return ctrl.Result{}, nil
+	}
+	return ctrl.Result{}, r.Delete(ctx, w)
+}

@@ -155,6 +155,8 @@ func (d *domain) decideZero(v *walk.Value) (graph.Cond, bool) {
 		return o.self().Deleting.Not(), true
 	case v.Text == "Name" && o.Fetched != nil:
 		return d.filled(o).Not(), true // what the server sends has a name
+	case v.From == graph.FromNewness && o.reads == 1 && o.Fetched != nil && !d.Possible(d.Or(o.Fetched.Read.Missing, o.Fetched.Read.Failed)):
+		return graph.False, true // and a UID, a resourceVersion and a creation time
 	}
 	return graph.False, false
 }
