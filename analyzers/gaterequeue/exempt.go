@@ -21,7 +21,6 @@ func isNoWait(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait) bo
 	return exempt("a helper calls it a fault, and the reconcile gives up on any fault", d.Test != nil && isFaultToHelper(d, exit)) ||
 		exempt("it is the normal end", !exit.Return.Early && idlesAt(d.Other, exit.At)) ||
 		exempt("a helper gives it an error of its own, by which the reconcile knows not to retry", isClassified(d, exit)) ||
-		exempt("it records that the spec is at odds with the status", awaited.own && d.Can(graph.StatusWrite) && comparesWithSpec(d.Test)) ||
 		exempt("the spec may decide alone", awaited.own && !d.Test.Left.Stored && isComputedFromSpec(w, d.At)) ||
 		exempt("the reconciler writes that status itself", awaited.own && writesStatus(w, d.Test)) ||
 		exempt("it sets the status that it found wanting", awaited.what == statusChange && setsOtherStatus(w, d)) ||
@@ -80,10 +79,6 @@ func isComputedFromSpec(w *rule.Walk, at graph.Place) bool {
 	return w.Has(func(e *graph.Event) bool {
 		return e.At == at && e.Test != nil && !e.Test.Left.Stored && e.Test.Left.From.Has(graph.FromSpec)
 	})
-}
-
-func comparesWithSpec(test *graph.Test) bool {
-	return test.Right != nil && test.Left.Object() == test.Right.Object() && (test.Left.From | test.Right.From).Has(graph.FromSpec)
 }
 
 func isFaultToHelper(d graph.Decision, exit graph.Paths) bool {

@@ -82,17 +82,6 @@ func (r *classifying) checkStore(ctx context.Context, w *api.Widget) error {
 	return err
 }
 
-// refusing records that the spec may no longer change, which is for the user to mend.
-type refusing struct{ client.Client }
-
-func (r *refusing) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
-	if w.Status.Phase != w.Spec.Class {
-		w.Status.Ready = false
-		return ctrl.Result{}, r.Status().Update(ctx, w)
-	}
-	return ctrl.Result{}, kit.Work(ctx, r)
-}
-
 // recording tests a status field that it sets itself.
 type recording struct{ client.Client }
 

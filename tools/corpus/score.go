@@ -190,7 +190,7 @@ func (s *scorer) precision() error {
 			labels = slices.Delete(labels, i, i+1)
 		}
 		for _, r := range labels {
-			if r["label"] == "true" {
+			if at := (lines{r["file"], r.number("line"), r.number("line")}); r["label"] == "true" && touching(found.Findings, r["rule"], at) == 0 {
 				fmt.Fprintf(s.out, "lost\t%s\t%s\t%s\t%s\n", repo, r["rule"], r["file"], r["line"])
 			}
 		}

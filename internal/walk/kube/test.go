@@ -155,10 +155,15 @@ func (d *domain) decideZero(v *walk.Value) (graph.Cond, bool) {
 		return o.self().Deleting.Not(), true
 	case v.Text == "Name" && o.Fetched != nil:
 		return d.filled(o).Not(), true // what the server sends has a name
-	case v.From == graph.FromNewness && o.reads == 1 && o.Fetched != nil && !d.Possible(d.Or(o.Fetched.Read.Missing, o.Fetched.Read.Failed)):
+	case v.From == graph.FromNewness && d.wasFound(o):
 		return graph.False, true // and a UID, a resourceVersion and a creation time
 	}
 	return graph.False, false
+}
+
+// wasFound reports whether the one read of the object has succeeded. A read that cannot miss is that of a helper which also creates.
+func (d *domain) wasFound(o *object) bool {
+	return o.reads == 1 && o.Fetched != nil && o.Fetched.Read.Missing != graph.False && !d.Possible(d.Or(o.Fetched.Read.Missing, o.Fetched.Read.Failed))
 }
 
 // filled gives the condition that the read of the object succeeded.
