@@ -51,19 +51,30 @@ type conjunction struct{ a, b, result Cond }
 // Table holds formulas. It is not safe for concurrent use.
 type Table struct {
 	nodes []node
-	// unique is an open hash table of the nodes, and computed a lossy cache of the same length.
-	unique         []Cond
-	computed       []conjunction
+	// lasting indexes the nodes that stay, and trial those of the running trial. Most work is
+	// done in trials, whose index is small enough to stay in the processor's cache.
+	lasting, trial index
 	work, deadline int
-	// kept is how many nodes there were when the running trial began, and cached the entries of computed that it has set.
-	kept   int
+	// kept is how many nodes there were when the running trial began, or else more than there can be.
+	kept int
+	// cached are the entries of the trial's computed that are set.
 	cached []int
 }
+
+// index is an open hash table of nodes, and a lossy cache of conjunctions of the same length.
+type index struct {
+	unique   []Cond
+	computed []conjunction
+}
+
+func newIndex(size int) index { return index{make([]Cond, size), make([]conjunction, size)} }
+
+const noTrial = math.MaxInt
 
 // New returns a table that holds only the constants.
 func New() *Table {
 	const size = 64
-	return &Table{deadline: math.MaxInt, nodes: make([]node, 1, size/2), unique: make([]Cond, size), computed: make([]conjunction, size)}
+	return &Table{deadline: math.MaxInt, kept: noTrial, nodes: make([]node, 1, size/2), lasting: newIndex(size), trial: newIndex(size)}
 }
 
 // Try begins a trial, in which the operations may take so many steps. Once those are spent their results are void.
@@ -71,16 +82,16 @@ func (t *Table) Try(steps int) { t.deadline, t.kept = t.work+steps, len(t.nodes)
 
 // Discard ends the trial, if there is one, and drops the formulas that it made.
 func (t *Table) Discard() {
-	if t.kept == 0 {
+	if t.kept == noTrial {
 		return
 	}
 	for _, slot := range t.cached {
-		t.computed[slot] = conjunction{}
+		t.trial.computed[slot] = conjunction{}
 	}
 	for _, n := range slices.Backward(t.nodes[t.kept:]) { // the youngest ends any run of probes that it is in
-		t.unique[t.find(n)] = False
+		t.trial.unique[t.find(&t.trial, n)] = False
 	}
-	t.nodes, t.cached, t.kept, t.deadline = t.nodes[:t.kept], t.cached[:0], 0, math.MaxInt
+	t.nodes, t.cached, t.kept, t.deadline = t.nodes[:t.kept], t.cached[:0], noTrial, math.MaxInt
 }
 
 // Overrun reports whether the trial's steps are spent.
@@ -186,7 +197,8 @@ func (t *Table) and(a, b Cond) Cond {
 	case a == True || a == b:
 		return b
 	}
-	if known := t.computed[t.slot(0, a, b)]; known.a == a && known.b == b {
+	in := t.current()
+	if known := in.computed[in.slot(0, a, b)]; known.a == a && known.b == b {
 		return known.result
 	}
 	if t.work++; t.Overrun() {
@@ -202,8 +214,8 @@ func (t *Table) and(a, b Cond) Cond {
 	}
 	result := t.make(top, t.and(aLow, bLow), t.and(aHigh, bHigh))
 	if !t.Overrun() {
-		slot := t.slot(0, a, b)
-		if t.computed[slot] = (conjunction{a, b, result}); t.kept > 0 {
+		slot := in.slot(0, a, b)
+		if in.computed[slot] = (conjunction{a, b, result}); t.kept != noTrial {
 			t.cached = append(t.cached, slot)
 		}
 	}
@@ -216,39 +228,59 @@ func (t *Table) make(v Var, low, high Cond) Cond {
 	}
 	negated := low & 1
 	n := node{v, low ^ negated, high ^ negated}
-	slot := t.find(n)
-	if t.unique[slot] != False {
-		return t.unique[slot] | negated
+	if int(max(low, high)>>1) < t.kept && t.kept != noTrial { // it may be older than the trial
+		if old := t.lasting.unique[t.find(&t.lasting, n)]; old != False {
+			return old | negated
+		}
+	}
+	in := t.current()
+	slot := t.find(in, n)
+	if in.unique[slot] != False {
+		return in.unique[slot] | negated
 	}
 	made := Cond(len(t.nodes) << 1) //nolint:gosec // MaxNodes bounds it.
-	t.nodes, t.unique[slot] = append(t.nodes, n), made
-	if len(t.nodes)*2 > len(t.unique) {
-		t.grow()
+	t.nodes, in.unique[slot] = append(t.nodes, n), made
+	if first := t.first(); (len(t.nodes)-first)*2 >= len(in.unique) {
+		t.grow(in, first)
 	}
 	return made | negated
 }
 
+// current gives the index that new nodes go to, and first the number of its oldest node.
+func (t *Table) current() *index {
+	if t.kept == noTrial {
+		return &t.lasting
+	}
+	return &t.trial
+}
+
+func (t *Table) first() int {
+	if t.kept == noTrial {
+		return 1
+	}
+	return t.kept
+}
+
 // find gives the slot that holds n, or the free one where it belongs.
-func (t *Table) find(n node) int {
-	slot := t.slot(n.v, n.low, n.high)
-	for t.unique[slot] != False && t.nodes[t.unique[slot]>>1] != n {
-		slot = (slot + 1) & (len(t.unique) - 1)
+func (t *Table) find(in *index, n node) int {
+	slot := in.slot(n.v, n.low, n.high)
+	for in.unique[slot] != False && t.nodes[in.unique[slot]>>1] != n {
+		slot = (slot + 1) & (len(in.unique) - 1)
 	}
 	return slot
 }
 
-func (t *Table) slot(v Var, a, b Cond) int {
+func (in *index) slot(v Var, a, b Cond) int {
 	h := (int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * 0x1E3779B97F4A7C15
-	return int(h>>33) & (len(t.unique) - 1)
+	return int(h>>33) & (len(in.unique) - 1)
 }
 
-func (t *Table) grow() {
+func (t *Table) grow(in *index, first int) {
 	if len(t.nodes) > MaxNodes {
 		panic(ErrTooLarge)
 	}
-	size := len(t.unique) * 2
-	t.unique, t.computed = make([]Cond, size), make([]conjunction, size)
-	for i, n := range t.nodes[1:] {
-		t.unique[t.find(n)] = Cond((i + 1) << 1)
+	*in = newIndex(len(in.unique) * 2)
+	for i := first; i < len(t.nodes); i++ {
+		in.unique[t.find(in, t.nodes[i])] = Cond(i << 1) //nolint:gosec // MaxNodes bounds it.
 	}
 }
