@@ -42,6 +42,8 @@ func (d *domain) whyNotEnter(c *walk.Call) string {
 		return ""
 	case d.Place().Func.Is(ir.PullsQueue) && !d.WiringOnly:
 		return "a queue's worker calls it, so it is a root of its own"
+	case d.WiringOnly && d.probe == nil && d.worker == nil && c.Ref.Op != ir.Closure && isOnlyWork(c):
+		return "it sets up no controller"
 	case c.Ref.Op == ir.Closure || d.Place().Func.Is(ir.Synthetic) || d.isSteered(c):
 		return ""
 	case fn.Is(ir.Relevant &^ ir.Deletion):
@@ -56,6 +58,13 @@ func (d *domain) whyNotEnter(c *walk.Call) string {
 		return "it only works on data"
 	}
 	return ""
+}
+
+// isOnlyWork reports whether the callee makes requests, and neither wires anything nor makes or runs what could be wired.
+func isOnlyWork(c *walk.Call) bool {
+	fn := c.Func
+	return fn.Is(ir.API) && !fn.Is(ir.Wiring|ir.Registers) && fn.Weight > dataWeight && !slices.ContainsFunc(c.Args, isFunction) &&
+		!slices.ContainsFunc(fn.Results, func(r ir.Node) bool { return ir.HoldsSteps(r.Class) || r.Class == ir.Struct })
 }
 
 // isSteered reports whether the callee is given something of which the walk must see what becomes.

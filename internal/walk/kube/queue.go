@@ -185,11 +185,26 @@ func (d *domain) startWorkers() {
 		}
 		slices.SortStableFunc(methods, func(a, b *ir.Func) int { return cmp.Compare(b.Weight, a.Weight) }) // callers first
 		for _, fn := range methods {
-			if !d.Entered[fn] {
+			if !d.Entered[fn] && (fn.Is(ir.Registers) || !d.isReconcileCode(fn)) {
 				d.Continue(func() { d.InvokeMethod(made, fn.Name()) })
 			}
 		}
 	}
+}
+
+// isReconcileCode reports whether the function is the entry of a controller found so far, or one that such an entry runs.
+func (d *domain) isReconcileCode(fn *ir.Func) bool {
+	var pending []string
+	for _, wired := range d.Controllers {
+		pending = append(pending, wired.Reconcilers...)
+	}
+	seen := map[*ir.Func]bool{nil: true}
+	for ; len(pending) > 0 && !seen[fn]; pending = pending[1:] {
+		if next := d.Program.Funcs[pending[0]]; !seen[next] && next.Is(ir.Wiring) {
+			seen[next], pending = true, append(pending, next.Uses...)
+		}
+	}
+	return seen[fn]
 }
 
 // listInlineWorkers records the workers that reconcile with no function to be the entry.
