@@ -38,7 +38,11 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 		return
 	}
 	blocking := map[request]graph.Place{} // where each was first seen to block
+	byName := map[*graph.Operand][]*graph.Event{}
 	for _, e := range w.Events {
+		if e.Read != nil && e.Read.Verb == graph.Get {
+			byName[e.Read.Name] = append(byName[e.Read.Name], e)
+		}
 		if !isOfAnotherObject(w, e) {
 			continue
 		}
@@ -55,7 +59,7 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 		}
 		// Code that forgives NotFound shows that the object can be missing, whoever waits for whom.
 		outlives := awaited[dependence{e.Read.Kind, w.Subject.Kind()}] && !gone.Can(graph.IdleExit)
-		site, severity := w.EntryOr(e.At), max(severityOf(w, e, blocking), rule.Strict.If(w.Exempt(e, "strict only: its own controller waits for the subject to go", outlives)))
+		site, severity := w.EntryOr(e.At), max(severityOf(w, e, blocking, byName[e.Read.Name]), rule.Strict.If(w.Exempt(e, "strict only: its own controller waits for the subject to go", outlives)))
 		if !blocks {
 			if severity == rule.Error {
 				w.Sure(site, doubtOf(w, gone))
@@ -106,11 +110,11 @@ func doubtOf(w *rule.Walk, gone graph.Decision) *graph.Doubt {
 }
 
 // severityOf lowers the shapes that are often meant.
-func severityOf(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place) rule.Severity {
+func severityOf(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place, namesakes []*graph.Event) rule.Severity {
 	read := e.Read
 	readBefore := read.Again || read.Name != nil && cmp.Or(blocking[requestOf(e)], e.At) != e.At
 	strict := w.Exempt(e, "strict only: it has just been read, so only a race loses it", readBefore) ||
-		read.Verb == graph.Get && (w.Exempt(e, "strict only: it has the name of an object that was just found, which may make it again", followsNamesake(w, e)) ||
+		read.Verb == graph.Get && (w.Exempt(e, "strict only: it has the name of an object that was just found, which may make it again", followsNamesake(w, e, namesakes)) ||
 			w.Exempt(e, "strict only: it is expected to outlive the subject", isSurrounding(w, e)) ||
 			w.Exempt(e, "strict only: its name is computed, and may be the subject's own", read.Kind == w.Subject.Kind() && !read.Name.Stored && !read.Name.Const))
 	if !strict && read.Verb == graph.Get && isCredential(w, e) {
@@ -122,10 +126,10 @@ func severityOf(w *rule.Walk, e *graph.Event, blocking map[request]graph.Place) 
 }
 
 // followsNamesake reports whether a Get is only reached once a third object of the same name has been found, as a parent is before its child.
-func followsNamesake(w *rule.Walk, e *graph.Event) bool {
-	return w.Has(func(earlier *graph.Event) bool {
+func followsNamesake(w *rule.Walk, e *graph.Event, namesakes []*graph.Event) bool {
+	return slices.ContainsFunc(namesakes, func(earlier *graph.Event) bool {
 		read := earlier.Read
-		return read != nil && read.Verb == graph.Get && read.Name == e.Read.Name && read.Kind != e.Read.Kind && read.Object != w.Subject &&
+		return read.Kind != e.Read.Kind && read.Object != w.Subject &&
 			earlier.Before(e) && e.Paths().Always(w.And(earlier.Passed(), read.Missing.Not()))
 	})
 }
