@@ -122,6 +122,9 @@ func (s *invocation) configure(t *target, dir string) (err error) {
 // checkFirstParty refuses a name that is of no use to any module that shares the setting.
 func checkFirstParty(ctx context.Context, t *target, linted []string) error {
 	unknown := slices.DeleteFunc(slices.Clone(t.settings.FirstParty), func(path string) bool { return path == "" })
+	if len(unknown) == 0 {
+		return nil
+	}
 	dropKnown := func(dirs []string) {
 		for _, dir := range dirs {
 			known := modules.Known(modules.Around(dir))
