@@ -54,13 +54,15 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 				gone, blocks = some, true
 			}
 		}
+		staged := !blocks && failsStage(w, gone)
+		blocks = blocks || staged
 		if !blocks && !isInDoubt(w, gone) || w.Exempt(e, "the missing object is created", gone.Can(graph.Creates)) {
 			continue
 		}
 		// Code that forgives NotFound shows that the object can be missing, whoever waits for whom.
 		outlives := awaited[dependence{e.Read.Kind, w.Subject.Kind()}] && !gone.Can(graph.IdleExit)
 		site, severity := w.EntryOr(e.At), max(severityOf(w, e, blocking, byName[e.Read.Name]), rule.Strict.If(w.Exempt(e, "strict only: its own controller waits for the subject to go", outlives)))
-		if !blocks {
+		if severity = max(severity, rule.Warning.If(staged)); !blocks {
 			if severity == rule.Error {
 				w.Sure(site, doubtOf(w, gone))
 			}
@@ -71,6 +73,12 @@ func ask(w *rule.Walk, awaited map[dependence]bool) {
 			report(w, e, severity)
 		}
 	}
+}
+
+// failsStage reports whether the read is part of a deletion that takes several reconciles, and always fails its own when the object is missing.
+func failsStage(w *rule.Walk, gone graph.Decision) bool {
+	return w.IsReconcile() && len(w.DeletionTests) > 0 && gone.Event.Paths().Always(w.Deleting()) && !gone.Can(graph.CleanExit|graph.AnyOwnRemoval) && gone.Can(graph.FailedExit) &&
+		gone.Other.Can(graph.CleanExit) && !gone.Other.Can(graph.AnyOwnRemoval) && w.All().Can(graph.OwnRemoval)
 }
 
 // request is what a read asks for.
@@ -160,9 +168,12 @@ func isCredential(w *rule.Walk, e *graph.Event) bool {
 }
 
 func report(w *rule.Walk, e *graph.Event, severity rule.Severity) {
-	defect, _ := w.ReportMissing(e, severity)
+	defect, at := w.ReportMissing(e, severity)
 	if defect == nil {
 		return
+	}
+	if caller := w.Local(at); caller.Valid() { // one function may ask a helper for the same thing again and again
+		defect.Cause = caller.Func.ID + " " + e.At.Site().Key()
 	}
 	verb := "reads"
 	if e.Read.Verb == graph.Delete {

@@ -31,7 +31,7 @@ func ask(w *rule.Walk) {
 				continue
 			}
 			if kind, missing := missingKind(w, d); missing && (d.Doubt() == nil || finalized && w.Proven(w.Entry(), d.Paths)) {
-				reportMissing(w, e, kind, rule.Strict.If(!finalized))
+				reportMissing(w, e, kind, severityOf(w, finalized))
 			} else if !missing && lesser == nil && isOfUnchanged(w, e) && d.Doubt() == nil {
 				lesser = e
 			}
@@ -45,6 +45,17 @@ func ask(w *rule.Walk) {
 		defect.Message = fmt.Sprintf("%s checks %s again when only its finalizers change, so one that no longer passes stays terminating; %s",
 			defect.Function, rule.TheKind(w.Subject.Kind()), remedy)
 	}
+}
+
+// severityOf goes by how likely the object is to have a finalizer.
+func severityOf(w *rule.Walk, finalized bool) rule.Severity {
+	switch {
+	case finalized:
+		return rule.Error
+	case w.Subject.Kind() == "": // as a rule another project's, whose controller is out of view
+		return rule.Warning
+	}
+	return rule.Strict
 }
 
 // refuses reports whether the decision always ends in a refusal, where the other outcome need not.

@@ -9,7 +9,7 @@ import (
 
 // askAddsToOthers reports an add to an object other than the subject, which the reconciler has read and whose deletion it has not tested.
 func askAddsToOthers(w *rule.Walk) {
-	if !w.IsReconcile() || w.Subject == nil {
+	if w.IsReconcile() && w.Subject == nil {
 		return
 	}
 	for _, e := range w.Events {
@@ -35,6 +35,9 @@ func isOther(w *rule.Walk, object *graph.Object) bool {
 		return false
 	}
 	name := object.Fetched.Read.Name
+	if !w.IsReconcile() { // its caller may know of one object, but not of all in a list
+		return object.Item
+	}
 	return object.Kind() != w.Subject.Kind() || name == nil || name.From.Has(graph.FromSpec)
 }
 

@@ -115,12 +115,24 @@ func askBody(w *rule.Walk, e *graph.Event) {
 	if e.Write.Style == graph.Unreadable || !body.Effect.Wipes() || body.Bare ||
 		w.Exempt(e, "a strategic patch merges the entries", e.Write.Style == graph.RawStrategic && body.Effect != patchbody.Nullifies) ||
 		w.Exempt(e, "the patch tests the list first", body.Tested) || w.Exempt(e, "it is a whole manifest", body.Manifest && e.Write.Verb == graph.Handover) ||
-		isForcedRemoval(w, e) || !w.Proven(at, e.Paths()) {
+		isForcedRemoval(w, e) || !w.Sure(at, doubtOfSending(e, at)) {
 		return
 	}
 	if defect := report(w, e, at, "sends a patch that replaces", e.At); defect != nil {
 		w.Explain(defect, at.Caller, "in this call")
 	}
+}
+
+// doubtOfSending says why the patch may never be sent to an object with other finalizers, or gives nil.
+// A function that looks at the list for itself does not count on its callers to have done so.
+func doubtOfSending(write *graph.Event, at graph.Place) *graph.Doubt {
+	test := write.Paths().Last(func(e *graph.Event) bool {
+		return e.Test != nil && e.Test.Form == graph.IsPresent && e.At.Frame == at.Frame
+	})
+	if test == nil {
+		return write.Paths().Doubt()
+	}
+	return write.Paths().DoubtSince(test)
 }
 
 // askOverwrite reports an Update of an object that has taken only its resourceVersion from the live one.

@@ -20,13 +20,17 @@ func isNoWait(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait) bo
 	}
 	return exempt("a helper calls it a fault, and the reconcile gives up on any fault", d.Test != nil && isFaultToHelper(d, exit)) ||
 		exempt("it is the normal end", !exit.Return.Early && idlesAt(d.Other, exit.At)) ||
-		exempt("a helper gives it an error of its own, by which the reconcile knows not to retry", isClassified(d, exit)) ||
-		exempt("the spec may decide alone", awaited.own && !d.Test.Left.Stored && isComputedFromSpec(w, d.At)) ||
 		exempt("the reconciler writes that status itself", awaited.own && writesStatus(w, d.Test)) ||
 		exempt("it sets the status that it found wanting", awaited.what == statusChange && setsOtherStatus(w, d)) ||
 		exempt("it moves the object to a phase that has no more work", endsWork(w, d, exit)) ||
 		exempt("it lets the object go", d.Can(graph.AnyOwnRemoval)) ||
 		exempt("its own write of the spec or the labels wakes it", wakesItself(d))
+}
+
+// mayBeVerdict reports whether the code suggests, without showing it, that the exit is final.
+func mayBeVerdict(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait) bool {
+	return w.Exempt(d.Event, "strict only: a helper gives it an error of its own, by which the reconcile knows not to retry", isClassified(d, exit)) ||
+		w.Exempt(d.Event, "strict only: the spec may decide alone", awaited.own && !d.Test.Left.Stored && isComputedFromSpec(w, d.At))
 }
 
 // idlesAt reports whether one of the paths makes the return at a place, and asks for nothing by it.

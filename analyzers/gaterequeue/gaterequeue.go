@@ -68,7 +68,7 @@ func askDeleting(w *rule.Walk, d graph.Decision, awaited wait) {
 	if !d.Can(graph.IdleExit) || !d.BlocksRemoval() {
 		return
 	}
-	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsResult() || r.LeavesHelperOf(d.Event) })
+	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsResult() || r.LeavesCallOf(d.Event) })
 	if found && exit.Always(exit.Idle()) {
 		report(w, d, exit, awaited, true)
 	}
@@ -81,7 +81,8 @@ func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, dele
 		w.Sure(site, &graph.Doubt{Reason: "it waits for " + awaited.String() + " with no requeue, and " + why, At: w.Local(d.At)})
 	}
 	// Where a resync can end any wait, only one that the returning function spells out is worth a finding.
-	strict := verdict <= unreadable || w.Exempt(d.Event, "strict only: a helper decides, and a resync may be counted on", w.Root.Contract.Resyncs && d.At.Frame != exit.At.Frame)
+	strict := verdict <= unreadable || !deleting && (mayBeVerdict(w, d, exit, awaited) ||
+		w.Exempt(d.Event, "strict only: a helper decides, and a resync may be counted on", w.Root.Contract.Resyncs && d.At.Frame != exit.At.Frame))
 	// A reconciler that acts on the passing of time and never asks for a requeue must count on a short resync period.
 	resyncs := w.Root.Contract.Resyncs || w.ActsOnTime && !w.All().Can(graph.RetryExit)
 	if !strict && (!w.Sure(site, d.HiddenCode(w.Subject)) || !w.Proven(site, d.Event.Paths())) {
@@ -90,7 +91,11 @@ func report(w *rule.Walk, d graph.Decision, exit graph.Paths, awaited wait, dele
 	// Code that says nothing of a missing object may take it to have gone for good.
 	awaited.unsaid = awaited.what == existence && d.Read != nil && !d.Can(graph.StatusWrite)
 	_, at := graph.Meet(d.At, exit.At)
-	defect := w.Report(at, max(rule.Strict.If(strict), rule.Warning.If(resyncs || awaited.unsaid || verdict == unwired || awaited.what == outsideSystem)), d.At, exit.At)
+	var about []graph.Place
+	if deleting { // what lets a deletion through does not end a live object's wait
+		about = []graph.Place{d.At, exit.At}
+	}
+	defect := w.Report(at, max(rule.Strict.If(strict), rule.Warning.If(resyncs || awaited.unsaid || verdict == unwired || awaited.what == outsideSystem)), about...)
 	if defect == nil {
 		return
 	}

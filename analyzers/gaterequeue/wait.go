@@ -67,8 +67,10 @@ func deletionWait(w *rule.Walk, d graph.Decision) (wait, bool) {
 		return wait{what: otherFinalizers, kind: t.Left.Object().Kind()}, d.Holds && t.Left.Object() == w.Subject
 	}
 	switch awaited, known := subjectOf(w, d.Test); awaited.what {
-	case statusChange, disappearance:
-		return awaited, known && isUnmet(d) == (awaited.what == statusChange)
+	case statusChange: // no status of another object means "done" while the finalizer stays on
+		return awaited, known && (isUnmet(d) || !awaited.own)
+	case disappearance:
+		return awaited, known && !isUnmet(d)
 	case existence, dataChange:
 		return awaited, false
 	default:

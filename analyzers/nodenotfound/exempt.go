@@ -2,8 +2,6 @@ package nodenotfound
 
 import (
 	"go/token"
-	"slices"
-	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
@@ -15,8 +13,7 @@ import (
 func isExpectedToExist(w *rule.Walk, e *graph.Event) bool {
 	read := e.Read
 	return w.Exempt(e, "the Node has just been read", read.Again && (read.Object == w.Subject || !read.Object.Param && !failsOnRetry(w, e))) ||
-		w.Exempt(e, "the name is the agent's own setting", !namesAnyNode(read.Name)) ||
-		w.Exempt(e, "the agent watches only its own Node", isOwnNode(w, read.Name))
+		w.Exempt(e, "the name is the agent's own setting", !namesAnyNode(read.Name))
 }
 
 // failsOnRetry reports whether the Get that first found the Node fails too once it has gone. A Node from a list is just not listed again.
@@ -28,7 +25,7 @@ func failsOnRetry(w *rule.Walk, e *graph.Event) bool {
 
 func isExempt(w *rule.Walk, e *graph.Event, blocking bool) bool {
 	return w.Exempt(e, "a loop drops the error and tries the next", triesNext(e)) ||
-		!blocking && (w.Exempt(e, "callers out of view decide", leavesItToCallers(w, e)) || w.Exempt(e, "it is retried even if the Node is there", retriesAnyway(e)))
+		!blocking && (w.Exempt(e, "callers out of view decide", leavesItToCallers(w, e)) || w.Exempt(e, "it is retried even if the Node is there", retriesAnyway(w, e)))
 }
 
 // namesAnyNode reports whether a Node's name comes from the request, an object or a parameter
@@ -39,12 +36,12 @@ func namesAnyNode(name *graph.Operand) bool {
 }
 
 // retriesAnyway reports whether finding the Node always ends in a retry with backoff too.
-func retriesAnyway(read *graph.Event) bool {
+func retriesAnyway(w *rule.Walk, read *graph.Event) bool {
 	return !read.Found().Can(graph.IdleExit|graph.TerminalExit|graph.Restarts) && !read.Found().Reaches(func(e *graph.Event) graph.Cond {
 		if e.Kind != graph.Exit {
 			return graph.False
 		}
-		return e.When(e.Return.Fails.Not(), e.Return.Requeue.Not()).Given
+		return w.And(e.Return.Fails.Not(), w.Or(e.Return.Delay, e.Return.Requeue.Not()))
 	})
 }
 
@@ -71,22 +68,6 @@ func leavesItToCallers(w *rule.Walk, read *graph.Event) bool {
 	isGivenName := read.Read.Name.From == graph.FromParam
 	constructs := !w.Root.Method && (w.Root.Returns(library.Struct) >= 0 || w.Root.Returns(library.Interface) >= 0)
 	givesOwnError := rule.All(returns, func(r graph.Paths) bool { return r.Always(r.Return.Custom) })
-	return read.HandsBack(root) || givesOwnError || isGivenName && constructs
-}
-
-// isOwnNode reports whether the name is the subject's own, in a package that selects the Pods of
-// one configured Node. That is an agent, whose cache holds only the object named after its Node.
-func isOwnNode(w *rule.Walk, name *graph.Operand) bool {
-	if name.From != graph.FromName || name.Object() != w.Subject {
-		return false
-	}
-	return slices.ContainsFunc(w.Lowered.Funcs, func(fn *ir.Func) bool {
-		isSetting := func(n ir.Node) bool {
-			return n.Op == ir.Global || fn.Method && n.Op == ir.Field && n.X().Op == ir.Local && n.X().N == fn.Params[0].N
-		}
-		namesField := func(n ir.Node) bool { return strings.HasPrefix(n.Text, library.PodNodeField) }
-		return ir.Any(fn.Body, func(n ir.Node) bool {
-			return slices.ContainsFunc(n.Operands, isSetting) && slices.ContainsFunc(n.Operands, namesField)
-		})
-	})
+	onlyAsks := len(w.Root.Results) > 1 && !w.Root.Is(ir.Writes) && rule.All(returns, func(r graph.Paths) bool { return r.Always(r.Return.NotFound) })
+	return read.HandsBack(root) || givesOwnError || isGivenName && (constructs || onlyAsks)
 }

@@ -75,6 +75,7 @@ func report(w *rule.Walk, e, edit *graph.Event) {
 	if defect == nil {
 		return
 	}
+	w.BlameHelper(defect, at)
 	w.Explain(defect, edit.At, "the edit is here")
 	w.Explain(defect, send, "the write is sent here")
 	state, harm := "already there", "a wasted request"

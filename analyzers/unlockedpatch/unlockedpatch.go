@@ -100,6 +100,7 @@ func report(w *rule.Walk, e *graph.Event, at, naming graph.Place, severity rule.
 	if defect == nil {
 		return nil
 	}
+	w.BlameHelper(defect, at)
 	for _, edit := range edits {
 		w.Explain(defect, edit, "the finalizers change here")
 	}

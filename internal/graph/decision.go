@@ -138,6 +138,11 @@ func (e *Event) LeavesHelperOf(decision *Event) bool {
 	return e.Return.Early && e.At.Frame == decision.At.Frame && len(e.At.Func.Results) == 1
 }
 
+// LeavesCallOf is as [Event.LeavesHelperOf], but the decision may also lie in a helper that the call has asked.
+func (e *Event) LeavesCallOf(decision *Event) bool {
+	return e.Return.Early && decision.At.Within(e.At.Frame) && len(e.At.Func.Results) == 1
+}
+
 // HandsBack reports whether the frame is a getter that, when the read's object is missing, returns an error that is still NotFound.
 func (e *Event) HandsBack(frame *Frame) bool {
 	if frame.Func.Returns(library.Object) < 0 && !e.isThinWrapper(frame) {

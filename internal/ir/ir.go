@@ -86,26 +86,27 @@ type Flag uint32
 
 // The flags.
 const (
-	Spread     Flag = 1 << iota // the last operand of the Append is followed by "..."
-	Dynamic                     // the FuncRef is the interface method Text; N indexes [Func.Targets]
-	FirstParty                  // that interface is the project's own
-	Outside                     // the Call takes a context and can fail: it may talk to another system
-	Tail                        // the function returns just what the Call does
-	Unused                      // the results of the Call are dropped
-	Deferred                    // the Call runs when the function returns
-	Started                     // the Call is that of a go statement
-	Metadata                    // the Field is one of an API object's metadata
-	Immutable                   // the Field is one that the API refuses to change
-	ByValue                     // the Field is a struct, not a pointer to one; the Copy is shallow
-	OmitEmpty                   // the Entry is left out of JSON when empty
-	Declares                    // the Assign gives a new variable its first value
-	Whole                       // the Assign replaces the API object that its target points to
-	Endless                     // the Loop has no condition
-	Carried                     // the Loop or Range tests something that an earlier pass may have set
-	Final                       // the Return is the last statement of its function
-	NoContext                   // the FuncRef lacks the context parameter that others of its Meaning have
-	MayEdit                     // the Call hands an object to a helper out of view that is about finalizers
-	Counted                     // the node is one of [Func.Sites]
+	Spread      Flag = 1 << iota // the last operand of the Append is followed by "..."
+	Dynamic                      // the FuncRef is the interface method Text; N indexes [Func.Targets]
+	FirstParty                   // that interface is the project's own
+	Outside                      // the Call takes a context and can fail: it may talk to another system
+	Tail                         // the function returns just what the Call does
+	Unused                       // the results of the Call are dropped
+	Deferred                     // the Call runs when the function returns
+	Started                      // the Call is that of a go statement
+	Metadata                     // the Field is one of an API object's metadata
+	Immutable                    // the Field is one that the API refuses to change
+	ByValue                      // the Field is a struct, not a pointer to one; the Copy is shallow
+	OmitEmpty                    // the Entry is left out of JSON when empty
+	Declares                     // the Assign gives a new variable its first value
+	Whole                        // the Assign replaces the API object that its target points to
+	Endless                      // the Loop has no condition
+	Carried                      // the Loop or Range tests something that an earlier pass may have set
+	Final                        // the Return is the last statement of its function
+	NoContext                    // the FuncRef lacks the context parameter that others of its Meaning have
+	MayEdit                      // the Call hands an object to a helper out of view that is about finalizers
+	GivesClient                  // an argument of the Call, other than its receiver, is a client of the cluster
+	Counted                      // the node is one of [Func.Sites]
 )
 
 // Node is an expression, a condition or a statement.

@@ -176,6 +176,16 @@ func (c *Classifier) clientMethod(method *types.Func) Meaning {
 	return map[string]Meaning{"Create": Create, "Update": Update, "Delete": Delete, "DeleteAllOf": DeleteAll}[name]
 }
 
+// IsClient reports whether t is an interface by which code can ask the cluster, or get at a client that can.
+// It goes by the methods' names alone, as the command's loader keeps no more of those that the project never calls.
+func IsClient(t types.Type) bool {
+	if t == nil || !types.IsInterface(t) {
+		return false
+	}
+	has := func(name string) bool { return methodOf(t, name) != nil }
+	return has("Get") && has("List") || has("Patch") && has("Update") || has("RESTClient") || has("Discovery") || has("Resource") || has("GetClient")
+}
+
 // MayHoldReconciler reports whether code that has a value as the type could run it as a reconciler.
 func MayHoldReconciler(t types.Type) bool {
 	iface, ok := t.Underlying().(*types.Interface)

@@ -161,9 +161,3 @@ func IsUpdate(id string) bool {
 	name := KindName(id)
 	return strings.HasPrefix(name, "Update") && !strings.Contains(name, StatusField)
 }
-
-// IsQuestion reports whether a library function's name says that its result describes its arguments.
-func IsQuestion(id string) bool {
-	name := KindName(id)
-	return strings.HasPrefix(name, "Is") || strings.HasPrefix(name, "Has") || strings.HasPrefix(name, "Get") || strings.HasPrefix(name, "Find")
-}

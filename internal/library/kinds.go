@@ -15,8 +15,6 @@ const (
 
 	NodeResource = "nodes"
 	evictionName = "Eviction"
-	// PodNodeField is the field by which Pods are selected for a Node.
-	PodNodeField = "spec.nodeName"
 )
 
 // IsBuiltInKind reports whether the API server itself implements the kind.

@@ -68,12 +68,20 @@ func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
 		slices.ContainsFunc(args, func(arg ir.Node) bool { return arg.Class == library.Context }) {
 		flags |= ir.Outside
 	}
+	if callee.Meaning == library.Unknown && slices.ContainsFunc(call.Args, f.isClient) {
+		flags |= ir.GivesClient
+	}
 	node := callNode(slots, args, callee)
 	node.Flags, node.Syntax = flags, syntax
 	if f.emit(node); len(slots) > 0 {
 		f.noteWrapped(node, slots[0], args)
 	}
 	return slices.Clone(slots)
+}
+
+func (f *funcLowerer) isClient(arg ast.Expr) bool {
+	t := f.Info.TypeOf(arg)
+	return f.types.Of(t).Class == library.Interface && library.IsClient(t)
 }
 
 // conversion keeps the type of a function or a list that gets methods by it.

@@ -163,6 +163,13 @@ func (w *Walk) defectAt(at graph.Place, severity Severity) (defect *Defect, isNe
 	return &Defect{Rule: w.rule.Name}, false
 }
 
+// BlameHelper makes one finding of the defects that are complete at one place in another package, whichever calls lead there.
+func (w *Walk) BlameHelper(defect *Defect, at graph.Place) {
+	if w.Syntax(at) == nil {
+		defect.Cause = at.Site().Key()
+	}
+}
+
 // Explain adds a place to the defect's trail.
 func (w *Walk) Explain(defect *Defect, at graph.Place, text string) {
 	node := w.Syntax(w.Local(at))

@@ -10,6 +10,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -152,6 +153,15 @@ func (h Raw) OnChange(ctx context.Context, req admission.Request) admission.Resp
 		return admission.Denied("not a Widget")
 	}
 	return admission.ValidationResponse(reflect.DeepEqual(w.Spec, old.Spec) || h.store(ctx, &w) == nil, "")
+}
+
+// OnAny serves a kind that it has no type for, so the controller that puts finalizers on that is out of view.
+func (h Raw) OnAny(ctx context.Context, req admission.Request) admission.Response { // want "deletiondenied: OnAny refuses .* once the Store"
+	var object unstructured.Unstructured
+	if req.Operation != admissionv1.Update || h.decoder.Decode(req, &object) != nil {
+		return admission.Allowed("")
+	}
+	return admission.ValidationResponse(h.Get(ctx, client.ObjectKey{Name: object.GetLabels()["store"]}, &api.Store{}) == nil, "")
 }
 
 // Nothing shows that these two are called for updates.

@@ -96,7 +96,8 @@ type recorder interface {
 }
 
 type credentials interface {
-	GetToken(context.Context, *api.Widget) (string, error)
+	Token(*api.Widget) string
+	GetLease(context.Context, *api.Widget) (string, error)
 }
 
 // Neither a recorder nor a getter edits the finalizers, and a recorder changes nothing at all.
@@ -107,8 +108,18 @@ func recorded(ctx context.Context, c client.Client, events recorder, source cred
 		return err
 	}
 	base := other.DeepCopy()
-	other.Spec.Class, _ = source.GetToken(ctx, other)
+	other.Spec.Class = source.Token(other)
 	return c.Patch(ctx, other, client.MergeFrom(base))
+}
+
+// A name says nothing: what is given a context may make any request.
+func leased(ctx context.Context, c client.Client, source credentials, w *api.Widget) error {
+	if !controllerutil.ContainsFinalizer(w, api.Finalizer) {
+		return nil
+	}
+	base := w.DeepCopy()
+	w.Spec.Class, _ = source.GetLease(ctx, w)
+	return c.Patch(ctx, w, client.MergeFrom(base)) // want "incomplete: .* handed to GetLease"
 }
 
 type build struct{ plan *api.Spec }

@@ -65,6 +65,12 @@ func ReleaseLoosely(ctx context.Context, c client.Client, w *api.Widget) error {
 	return c.Patch(ctx, w, client.MergeFrom(base)) // want "unlockedpatch: ReleaseLoosely patches the finalizers of w"
 }
 
+// Edit writes whatever the function has done, or has not.
+func Edit(ctx context.Context, c client.Client, obj client.Object, edit func(client.Object, string) bool) error {
+	edit(obj, api.Finalizer)
+	return c.Update(ctx, obj)
+}
+
 // Node leaves a missing Node to its callers.
 func Node(ctx context.Context, c client.Reader, name string) (*corev1.Node, error) {
 	node := &corev1.Node{}

@@ -29,8 +29,7 @@ func (d *domain) opaque(c *walk.Call) []*walk.Value {
 	if outside {
 		d.Emit(&graph.Event{Kind: graph.Outside})
 	}
-	fails := slices.ContainsFunc(c.Results, func(r ir.Node) bool { return r.Class == ir.Error })
-	if outside || c.Func == nil && len(c.Alternatives) == 0 && (fails || c.Ref == nil || c.Ref.Text == "") {
+	if outside || c.Func == nil && len(c.Alternatives) == 0 && (canFail(c) || c.Ref == nil || c.Ref.Text == "") {
 		if write := d.handOver(c.Args, &graph.Doubt{Reason: "it is handed to " + calleeName(c) + ", which is not followed", At: d.Place()}); write != nil {
 			write.Updates = outside && c.Func == nil && library.IsUpdate(calleeName(c))
 		}
@@ -127,10 +126,15 @@ func (d *domain) doubtOfCall(c *walk.Call) (*graph.Doubt, []*graph.Object) {
 	return doubt, objects
 }
 
-// isAccessor reports whether the call is a getter, or an object's own method that cannot make a request, and is not named for finalizers.
+// isAccessor reports whether the call has nothing to make a request with, is an object's own method or gives an answer and cannot fail,
+// and is not named for finalizers.
 func isAccessor(c *walk.Call) bool {
-	isGetter := library.IsQuestion(c.Ref.Text) && len(c.Results) > 0 && c.Results[0].Class != ir.Error
-	return (isGetter || isObject(c.Arg(0)) && !hasContext(c) && !takesClient(c)) && !strings.Contains(c.Ref.Text, "Finalizer")
+	answers := len(c.Results) > 0 && !canFail(c)
+	return (answers || isObject(c.Arg(0))) && !hasContext(c) && !c.Stmt.Has(ir.GivesClient) && !strings.Contains(c.Ref.Text, "Finalizer")
+}
+
+func canFail(c *walk.Call) bool {
+	return slices.ContainsFunc(c.Results, func(r ir.Node) bool { return r.Class == ir.Error })
 }
 
 func hasContext(c *walk.Call) bool {
@@ -166,7 +170,7 @@ func (d *domain) lend(c *walk.Call, editor *graph.Doubt) {
 	keeps := slices.ContainsFunc(c.Results, func(r ir.Node) bool {
 		return r.Class == ir.Struct || r.Class == ir.Interface || r.Class == ir.Function
 	})
-	requests := c.Func != nil && c.Func.Is(ir.API) || c.Func == nil && c.Stmt.Has(ir.Outside) && takesClient(c)
+	requests := c.Func != nil && c.Func.Is(ir.API) || c.Func == nil && c.Stmt.Has(ir.Outside) && mayGiveClient(c)
 	d.lending = true
 	defer func() { d.lending = false }()
 	args := c.Args
@@ -213,8 +217,8 @@ func (d *domain) lendObject(c *walk.Call, o *object, editor *graph.Doubt) {
 	}
 }
 
-// takesClient reports whether the call is handed an interface besides its receiver. It then most likely asks the cluster.
-func takesClient(c *walk.Call) bool {
+// mayGiveClient reports whether the call is handed an interface besides its receiver. Any may have a client behind it.
+func mayGiveClient(c *walk.Call) bool {
 	return slices.ContainsFunc(c.Args[min(1, len(c.Args)):], func(v *walk.Value) bool { return v.Class == ir.Interface })
 }
 
@@ -286,7 +290,7 @@ func (d *domain) results(c *walk.Call, outside bool) []*walk.Value {
 		var v *walk.Value
 		switch {
 		case outside:
-			if v = d.Fresh(typed); !isObject(v) && !takesClient(c) {
+			if v = d.Fresh(typed); !isObject(v) && !c.Stmt.Has(ir.GivesClient) {
 				v.From = graph.FromOutside
 			} else if isObject(v) {
 				d.objectOf(v).mayBeFetched = true
@@ -320,11 +324,14 @@ func pointsInto(c *walk.Call) *walk.Value {
 	return nil
 }
 
+// isChangeable reports whether code that is given v can change something by it.
+func isChangeable(v *walk.Value) bool { return !ir.IsScalar(v.Class) }
+
 func (d *domain) markResult(c *walk.Call, v *walk.Value, typed *ir.Node, outside bool) {
 	switch fn := c.Func; {
 	case fn != nil && fn.Is(ir.API):
 		v.From |= graph.FromChange // whatever it read, the walk did not see
-	case typed.Class == ir.Bool && len(c.Args) > 1 && !outside && (fn != nil && fn.Changes != 0 || fn == nil && !library.IsQuestion(calleeName(c))):
+	case typed.Class == ir.Bool && len(c.Args) > 1 && !outside && (fn != nil && fn.Changes != 0 || fn == nil && slices.ContainsFunc(c.Args, isChangeable)):
 		v.From |= graph.FromChange // it may say whether it changed something
 	case isVerdict(*typed) && !outside && v.Root != nil && !slices.ContainsFunc(c.Args, isActive) && (fn != nil || !v.From.Has(graph.FromConfig)):
 		v.From |= graph.FromCheck

@@ -27,4 +27,13 @@ func Zone(ctx context.Context, c client.Client, name string) (string, error) {
 	return node.Labels["zone"], nil
 }
 
+// IsDrained has no answer for a Node that has gone, and lets its callers test for that.
+func IsDrained(ctx context.Context, c client.Client, name string) (bool, error) {
+	node := &corev1.Node{}
+	if err := c.Get(ctx, client.ObjectKey{Name: name}, node); err != nil {
+		return false, err
+	}
+	return node.Spec.Unschedulable, nil
+}
+
 func Evict(ctx context.Context, c client.Client, pod *corev1.Pod) error { return c.Delete(ctx, pod) }
