@@ -324,8 +324,8 @@ func pointsInto(c *walk.Call) *walk.Value {
 	return nil
 }
 
-// isChangeable reports whether code that is given v can change something by it.
-func isChangeable(v *walk.Value) bool { return !ir.IsScalar(v.Class) }
+// isChangeable reports whether code that is given v can add to it or take from it. For that a slice must come by pointer.
+func isChangeable(v *walk.Value) bool { return !ir.IsScalar(v.Class) && v.Class != ir.Slice }
 
 func (d *domain) markResult(c *walk.Call, v *walk.Value, typed *ir.Node, outside bool) {
 	switch fn := c.Func; {
