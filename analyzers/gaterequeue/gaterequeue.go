@@ -46,7 +46,7 @@ const writes = graph.OwnWrite | graph.StatusWrite
 
 // askLive reports a decision by which a live object's reconcile does no more work, and ends with an empty Result.
 func askLive(w *rule.Walk, d graph.Decision, awaited wait) {
-	if !d.Can(graph.IdleExit) || d.Can(graph.Work|graph.Restarts) || !d.Other.Exist() {
+	if d.Can(graph.Work|graph.Restarts) || !d.Can(graph.IdleExit) || !d.Other.Exist() {
 		return
 	}
 	if awaited.what != ownFinalizer && d.Can(writes) && !d.Other.Can(graph.Work) && (!d.Other.Can(graph.RetryExit) || d.Can(graph.RetryExit)) {
@@ -65,7 +65,7 @@ func skipsSomething(d graph.Decision, exit graph.Paths, awaited wait) bool {
 
 // askDeleting reports a decision that keeps the finalizer on, and ends with an empty Result.
 func askDeleting(w *rule.Walk, d graph.Decision, awaited wait) {
-	if !d.Can(graph.IdleExit) || !d.BlocksRemoval() {
+	if !d.BlocksRemoval() || !d.Can(graph.IdleExit) {
 		return
 	}
 	exit, found := d.QuietReturn(func(r *graph.Event) bool { return r.ReturnsResult() || r.LeavesCallOf(d.Event) })

@@ -59,6 +59,7 @@ type Table struct {
 	kept int
 	// cached are the entries of the trial's computed that are set.
 	cached []int
+	seen   Memo
 }
 
 // index is an open hash table of nodes, and a lossy cache of conjunctions of the same length.
@@ -80,11 +81,20 @@ func New() *Table {
 // Try begins a trial, in which the operations may take so many steps. Once those are spent their results are void.
 func (t *Table) Try(steps int) { t.deadline, t.kept = t.work+steps, len(t.nodes) }
 
-// Discard ends the trial, if there is one, and drops the formulas that it made.
-func (t *Table) Discard() {
+// Discard ends the trial, if there is one, and drops the formulas that it made but for those to keep, which it renumbers.
+func (t *Table) Discard(keep ...*Cond) {
 	if t.kept == noTrial {
 		return
 	}
+	var steps []node
+	for _, c := range keep {
+		steps = t.spell(steps, *c)
+	}
+	defer func() {
+		for _, c := range keep {
+			*c, steps = t.respell(steps)
+		}
+	}()
 	for _, slot := range t.cached {
 		t.trial.computed[slot] = conjunction{}
 	}
@@ -92,6 +102,25 @@ func (t *Table) Discard() {
 		t.trial.unique[t.find(&t.trial, n)] = False
 	}
 	t.nodes, t.cached, t.kept, t.deadline = t.nodes[:t.kept], t.cached[:0], noTrial, math.MaxInt
+}
+
+// spell appends c in prefix order. A formula older than the trial stands for itself, as a node with no variable.
+func (t *Table) spell(steps []node, c Cond) []node {
+	if int(c>>1) < t.kept {
+		return append(steps, node{low: c})
+	}
+	low, high := t.Branches(c)
+	return t.spell(t.spell(append(steps, node{v: t.Top(c)}), low), high)
+}
+
+// respell makes the first formula that the steps spell, and gives the rest of them.
+func (t *Table) respell(steps []node) (Cond, []node) {
+	if steps[0].v == 0 {
+		return steps[0].low, steps[1:]
+	}
+	low, rest := t.respell(steps[1:])
+	high, rest := t.respell(rest)
+	return t.make(steps[0].v, low, high), rest
 }
 
 // Overrun reports whether the trial's steps are spent.
@@ -184,7 +213,19 @@ func (t *Table) Support(c Cond) []Var {
 
 // Exceeds reports whether c has more than so many nodes.
 func (t *Table) Exceeds(c Cond, nodes int) bool {
-	return int(c>>1) > nodes && len(t.Support(c)) > nodes
+	t.seen.Clear()
+	return int(c>>1) > nodes && t.count(c, nodes) < 0
+}
+
+// count takes the nodes of c that have not been seen off the allowance, until that is negative.
+func (t *Table) count(c Cond, allowance int) int {
+	c &^= 1
+	if _, seen := t.seen.Get(c); seen || c == False || allowance < 0 {
+		return allowance
+	}
+	t.seen.Set(c, True)
+	low, high := t.Branches(c)
+	return t.count(high, t.count(low, allowance-1))
 }
 
 func (t *Table) and(a, b Cond) Cond {

@@ -39,6 +39,7 @@ type Node struct {
 	// dominator is the nearest node that every path to here passes. shortcut is the nearest
 	// from which some path gets here whatever happened before it, so a sweep can skip to it.
 	dominator, shortcut ancestry
+	waypoints           []waypoint
 	event               *Event
 }
 
@@ -62,10 +63,11 @@ type Flow struct {
 	nodes  []*Node
 	doubts map[bdd.Var]*Doubt
 	// failures are the variables that say that a call fails. They are sorted once the walk is over.
-	failures  []bdd.Var
-	lastDoubt bdd.Var
-	spare     []Node
-	frontier  frontier
+	failures   []bdd.Var
+	lastDoubt  bdd.Var
+	spare      []Node
+	frontier   frontier
+	eliminated bdd.Memo
 	// stepEffort is what the question at the next branch may cost.
 	stepEffort int
 	// conceivable holds the answers of [Flow.Conceivable], and costly the conditions for which it found none.
@@ -150,6 +152,7 @@ func (f *Flow) newNode(cond Cond) *Node {
 
 // link completes a new node with the shortcut that the sweep has found.
 func (s *sweep) link(n, dominator *Node) *Node {
+	n.waypoints = s.waypoints
 	return link(n, dominator, s.shortcut, s.doubt != nil || s.skipped)
 }
 

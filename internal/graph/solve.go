@@ -26,6 +26,9 @@ type sweep struct {
 	shortcut *Node
 	// exhausted is true if the sweep ran out of effort, and so has no answer.
 	exhausted bool
+	// visits counts the nodes visited, and noted is what that was at the last of the waypoints.
+	visits, noted int
+	waypoints     []waypoint
 }
 
 // How many steps of the formula table one sweep may take.
@@ -51,8 +54,15 @@ func (f *Flow) tire() { f.stepEffort = max(f.stepEffort-f.stepEffort/5, minStepE
 
 // finish ends a sweep, and notes whether it ran out of effort.
 func (s *sweep) finish() {
-	s.exhausted = s.Overrun()
-	s.Reset()
+	if s.exhausted = s.Overrun(); s.exhausted {
+		s.waypoints = nil
+	}
+	s.frontier.clear()
+	kept := make([]*Cond, len(s.waypoints))
+	for i := range kept {
+		kept[i] = &s.waypoints[i].cond
+	}
+	s.Discard(kept...)
 }
 
 // goesOn reports whether the sweep has nodes left to visit, and may.
@@ -147,9 +157,12 @@ func (s *sweep) converge() {
 	defer s.finish()
 	for s.goesOn() {
 		n, cond := s.pop()
-		if cond == True && len(s.frontier) == 0 {
-			s.shortcut = n
-			return
+		if len(s.frontier) == 0 {
+			if cond == True {
+				s.shortcut = n
+				return
+			}
+			s.noteWaypoint(n, cond)
 		}
 		s.retreat(n, cond)
 	}
@@ -171,7 +184,9 @@ func (s *sweep) retreat(n *Node, cond Cond) {
 		}
 	}
 	if to == n {
-		s.stepBack(n, cond)
+		if !s.leap(n, cond, floor) {
+			s.stepBack(n, cond)
+		}
 		return
 	}
 	s.skipped = s.skipped || to.unsure != n.unsure
@@ -193,11 +208,14 @@ func (s *sweep) stepBack(n *Node, cond Cond) {
 
 // arrive gives cond as it stands on a path that is at n: with n passed, and with no younger variable.
 func (s *sweep) arrive(n *Node, cond Cond) Cond {
-	var done map[Cond]Cond
-	return s.eliminate(n.id, cond, &done)
+	if s.Top(cond) < n.id {
+		return cond
+	}
+	s.eliminated.Clear()
+	return s.eliminate(n.id, cond)
 }
 
-func (s *sweep) eliminate(at bdd.Var, cond Cond, done *map[Cond]Cond) Cond {
+func (s *sweep) eliminate(at bdd.Var, cond Cond) Cond {
 	for {
 		v := s.Top(cond)
 		if v < at {
@@ -212,13 +230,10 @@ func (s *sweep) eliminate(at bdd.Var, cond Cond, done *map[Cond]Cond) Cond {
 		case s.Top(low) < at && s.Top(high) < at:
 			return s.quantify(v, low, high)
 		default:
-			result, ok := (*done)[cond]
+			result, ok := s.eliminated.Get(cond)
 			if !ok {
-				if *done == nil {
-					*done = map[Cond]Cond{}
-				}
-				result = s.quantify(v, s.eliminate(at, low, done), s.eliminate(at, high, done))
-				(*done)[cond] = result
+				result = s.quantify(v, s.eliminate(at, low), s.eliminate(at, high))
+				s.eliminated.Set(cond, result)
 			}
 			return result
 		}
@@ -284,6 +299,7 @@ func (s *sweep) push(n *Node, cond Cond) {
 }
 
 func (s *sweep) pop() (*Node, Cond) {
+	s.visits++
 	heap, last := s.frontier, len(s.frontier)-1
 	n, cond := heap[0], heap[0].pending
 	heap[0], n.pending = heap[last], False

@@ -76,10 +76,11 @@ type Value struct {
 }
 
 type values struct {
-	spare    []Value
-	made     int
-	interned map[valueKey]*Value
-	globals  map[string]*Value
+	spare     []Value
+	made      int
+	interned  map[valueKey]*Value
+	globals   map[string]*Value
+	isInDoubt Predicate
 	// marks numbers the traversals, and lastItem the items.
 	marks, lastItem int32
 }
@@ -134,16 +135,32 @@ func (w *Walker) describe(v, owner *Value, n *ir.Node) *Value {
 func (w *Walker) Fresh(n *ir.Node, operands ...*Value) *Value {
 	v := w.newValue(Unknown, n.Class)
 	for _, operand := range operands {
-		v.Derive(w.Resolve(operand))
+		v.Derive(w.asOperand(operand))
 	}
 	return w.describe(v, nil, n)
 }
+
+// asOperand gives v without the things that it cannot be here. An error can be very many, so it is only asked whether any of those would put a test in doubt.
+func (w *Walker) asOperand(v *Value) *Value {
+	switch {
+	case v.Class != ir.Error || !v.IsCompound():
+		return w.Resolve(v)
+	case !v.From.Has(inDoubt) || w.Possible(w.Test(&w.isInDoubt, v)):
+		return v
+	}
+	trusted, _ := w.intern(valueKey{text: "trusted", x: v}, ir.Error)
+	trusted.From, trusted.Root = v.From&^inDoubt, v.Root
+	return trusted
+}
+
+// inDoubt are the sources of an error by which a test of something made of it cannot be trusted.
+const inDoubt = graph.FromNotFound | graph.FromUnseen | graph.FromLimit
 
 // Computed gives the unknown result of the named operation, which is the same for the same operands.
 func (w *Walker) Computed(name string, n *ir.Node, operands ...*Value) *Value {
 	key := valueKey{text: name}
 	for i, operand := range operands {
-		switch operand = w.Resolve(operand); i {
+		switch operand = w.asOperand(operand); i {
 		case 0:
 			key.x = operand
 		case 1:

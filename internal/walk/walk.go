@@ -116,6 +116,7 @@ func New(program ir.Program, root *ir.Func, domain Domain) *Walker {
 		tests:  tests{atoms: map[atomKey]graph.Cond{}, byCond: map[graph.Cond]*Test{}, byVar: map[bdd.Var]*Test{}, sides: map[graph.Cond]*graph.Node{}},
 		calls:  calls{frames: map[graph.Frame]*graph.Frame{}, entries: map[entryKey]*entry{}, guesses: map[string]guess{}, active: map[*ir.Func]int{}, stmt: &ir.Node{}},
 	}
+	w.isInDoubt.Holds = func(v *Value) graph.Cond { return bdd.Const(v.From.Has(inDoubt)) }
 	w.Here, w.syntax, w.Nil = w.Start(), root.Syntax, w.newValue(Nil, ir.Other)
 	return w
 }

@@ -46,7 +46,8 @@ func (d *domain) digestOf(summary *walk.Summary) digest {
 		return known
 	}
 	for _, e := range summary.Events {
-		known.edits = known.edits || e.Edit != nil || e.Write != nil && len(e.Write.Saves) > 0 || e.Call != nil && e.Call.Doubt != nil && e.Call.Doubt.Limit
+		known.edits = known.edits || e.Edit != nil && !d.isMerge(e) ||
+			e.Write != nil && slices.ContainsFunc(e.Write.Saves, func(edit graph.Carried) bool { return !d.isMerge(edit.Event) }) || e.Call != nil && e.Call.Doubt != nil && e.Call.Doubt.Limit
 		if e.Call != nil && e.Call.Doubt != nil {
 			known.hidden = e.Call
 		}
@@ -56,6 +57,13 @@ func (d *domain) digestOf(summary *walk.Summary) digest {
 	}
 	d.summaries[summary] = known
 	return known
+}
+
+// isMerge reports whether an edit names no finalizer, and is of an object other than the subject, as in a helper that
+// carries a live object's list over to the wanted one. What a rule can say of that is the same for each call.
+func (d *domain) isMerge(e *graph.Event) bool {
+	object := e.Edit.Object()
+	return e.Edit.Op == graph.Change && !object.Param && (d.subject == nil || object != d.subject.Object)
 }
 
 func (d *domain) budget(summary *walk.Summary) int {
