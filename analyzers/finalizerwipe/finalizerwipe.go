@@ -8,6 +8,7 @@ import (
 	"go/constant"
 	"slices"
 
+	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
@@ -38,13 +39,10 @@ func check(pass *rule.Pass) {
 			}
 		}
 	})
-	for _, file := range pass.Files {
-		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
-			if isUnsentWipe(pass, node, stack, sent) {
-				pass.ReportNode(node, `this patch body sets "finalizers" to null, `+harm)
-			}
-			return true
-		})
+	for _, text := range pass.Lowered.Texts {
+		if isUnsentWipe(pass, text, sent) {
+			pass.ReportNode(text, `this patch body sets "finalizers" to null, `+harm)
+		}
 	}
 }
 
@@ -188,29 +186,20 @@ func isForcedRemoval(w *rule.Walk, write *graph.Event) bool {
 	}))
 }
 
-// isUnsentWipe reports whether the node is a whole constant that is a wiping patch, and that no walk saw being sent.
-func isUnsentWipe(pass *rule.Pass, node ast.Node, stack []ast.Node, sent map[string]bool) bool {
-	if literal, ok := node.(*ast.BasicLit); ok && !patchbody.Mentions(literal.Value) {
-		return false
-	} else if _, isSum := node.(*ast.BinaryExpr); !ok && !isSum {
-		return false
-	}
-	value := pass.TypesInfo.Types[node.(ast.Expr)].Value
-	if value == nil || value.Kind() != constant.String {
+// isUnsentWipe reports whether a constant is a wiping patch that no walk saw being sent.
+func isUnsentWipe(pass *rule.Pass, e ast.Expr, sent map[string]bool) bool {
+	text := constant.StringVal(pass.TypesInfo.Types[e].Value)
+	if body, ok := patchbody.Parse(text); !ok || sent[text] || body.Effect != patchbody.Nullifies || body.Operations || body.Manifest {
 		return false
 	}
-	text := constant.StringVal(value)
-	if !patchbody.Mentions(text) || sent[text] {
-		return false
-	}
-	switch parent := stack[len(stack)-1].(type) {
+	file := pass.Files[slices.IndexFunc(pass.Files, func(file *ast.File) bool { return file.FileStart <= e.Pos() && e.Pos() < file.FileEnd })]
+	path, _ := astutil.PathEnclosingInterval(file, e.Pos(), e.End())
+	switch parent := path[slices.Index(path, ast.Node(e))+1].(type) {
 	case *ast.BinaryExpr, *ast.CaseClause:
 		return false // part of a longer text, or compared
 	case *ast.CallExpr:
-		if callee := typeutil.Callee(pass.TypesInfo, parent); callee != nil && library.Lookup(callee).TakesProse() {
-			return false
-		}
+		callee := typeutil.Callee(pass.TypesInfo, parent)
+		return callee == nil || !library.Lookup(callee).TakesProse()
 	}
-	body, ok := patchbody.Parse(text)
-	return ok && body.Effect == patchbody.Nullifies && !body.Operations && !body.Manifest
+	return true
 }

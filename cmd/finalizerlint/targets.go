@@ -151,7 +151,7 @@ func (s *invocation) leftOut(targets []target) []string {
 	}
 	var dirs []string
 	for _, pattern := range s.patterns {
-		if root, ok := strings.CutSuffix(pattern, "/..."); ok && (strings.HasPrefix(root, ".") || filepath.IsAbs(root)) {
+		if root, ok := modules.Tree(pattern); ok {
 			below, _ := modules.Below(s.path(root), targets[0].settings.Excludes) // the go command reports a folder that it cannot read
 			dirs = append(dirs, below...)
 		}

@@ -70,6 +70,9 @@ type index struct {
 
 func newIndex(size int) index { return index{make([]Cond, size), make([]conjunction, size)} }
 
+// scatter spreads the bits of a hash.
+const scatter = 0x1E3779B97F4A7C15
+
 const noTrial = math.MaxInt
 
 // New returns a table that holds only the constants.
@@ -196,36 +199,30 @@ func (t *Table) Restrict(c Cond, v Var, holds bool) Cond {
 
 // Support gives the variables that c depends on, in no particular order, and perhaps more than once.
 func (t *Table) Support(c Cond) []Var {
-	if low, high := t.Branches(c); c > True && low <= True && high <= True {
-		return []Var{t.Top(c)}
-	}
 	var vars []Var
-	seen := map[Cond]bool{}
-	for pending := []Cond{c}; len(pending) > 0; pending = pending[1:] {
-		if c := pending[0] &^ 1; c != False && !seen[c] {
-			seen[c] = true
-			low, high := t.Branches(c)
-			vars, pending = append(vars, t.Top(c)), append(pending, low, high)
-		}
-	}
+	t.each(c, func(v Var) bool { vars = append(vars, v); return true })
 	return vars
 }
 
 // Exceeds reports whether c has more than so many nodes.
 func (t *Table) Exceeds(c Cond, nodes int) bool {
-	t.seen.Clear()
-	return int(c>>1) > nodes && t.count(c, nodes) < 0
+	return int(c>>1) > nodes && !t.each(c, func(Var) bool { nodes--; return nodes >= 0 })
 }
 
-// count takes the nodes of c that have not been seen off the allowance, until that is negative.
-func (t *Table) count(c Cond, allowance int) int {
+// each calls visit with the variable of each node of c while it returns true, and reports whether it always did.
+func (t *Table) each(c Cond, visit func(Var) bool) bool {
+	t.seen.Clear()
+	return t.eachUnseen(c, visit)
+}
+
+func (t *Table) eachUnseen(c Cond, visit func(Var) bool) bool {
 	c &^= 1
-	if _, seen := t.seen.Get(c); seen || c == False || allowance < 0 {
-		return allowance
+	if _, seen := t.seen.Get(c); seen || c == False {
+		return true
 	}
 	t.seen.Set(c, True)
 	low, high := t.Branches(c)
-	return t.count(high, t.count(low, allowance-1))
+	return visit(t.Top(c)) && t.eachUnseen(low, visit) && t.eachUnseen(high, visit)
 }
 
 func (t *Table) and(a, b Cond) Cond {
@@ -312,7 +309,7 @@ func (t *Table) find(in *index, n node) int {
 }
 
 func (in *index) slot(v Var, a, b Cond) int {
-	h := (int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * 0x1E3779B97F4A7C15
+	h := (int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * scatter
 	return int(h>>33) & (len(in.unique) - 1)
 }
 
@@ -320,7 +317,7 @@ func (t *Table) grow(in *index, first int) {
 	if len(t.nodes) > MaxNodes {
 		panic(ErrTooLarge)
 	}
-	*in = newIndex(len(in.unique) * 2)
+	t.nodes, *in = slices.Grow(t.nodes, len(in.unique)), newIndex(len(in.unique)*2)
 	for i := first; i < len(t.nodes); i++ {
 		in.unique[t.find(in, t.nodes[i])] = Cond(i << 1) //nolint:gosec // MaxNodes bounds it.
 	}

@@ -2,30 +2,49 @@ package bdd
 
 // Memo holds one result for each formula, during one pass over a diagram. Unlike a map, it is cleared at no cost.
 type Memo struct {
-	entries []memoEntry
-	pass    int32
+	// entries is an open hash table. Those of earlier passes count as free.
+	entries    []memoEntry
+	pass, used int
 }
 
 type memoEntry struct {
-	pass   int32
-	result Cond
+	pass        int
+	key, result Cond
 }
 
 // Clear begins a pass.
-func (m *Memo) Clear() { m.pass++ }
+func (m *Memo) Clear() {
+	if m.pass, m.used = m.pass+1, 0; m.entries == nil {
+		m.entries = make([]memoEntry, 32)
+	}
+}
 
 // Get gives the result that this pass has set for c, and reports whether there is one.
 func (m *Memo) Get(c Cond) (Cond, bool) {
-	if int(c) >= len(m.entries) {
-		return False, false
-	}
-	return m.entries[c].result, m.entries[c].pass == m.pass
+	entry := m.find(c)
+	return entry.result, entry.pass == m.pass
 }
 
 // Set records the result for c.
 func (m *Memo) Set(c, result Cond) {
-	if int(c) >= len(m.entries) {
-		m.entries = append(m.entries, make([]memoEntry, int(c)+1)...)
+	*m.find(c) = memoEntry{m.pass, c, result}
+	if m.used++; m.used*2 < len(m.entries) {
+		return
 	}
-	m.entries[c] = memoEntry{m.pass, result}
+	old := m.entries
+	m.entries = make([]memoEntry, len(old)*2)
+	for _, entry := range old {
+		if entry.pass == m.pass {
+			*m.find(entry.key) = entry
+		}
+	}
+}
+
+// find gives the entry for c, or the free one where it belongs.
+func (m *Memo) find(c Cond) *memoEntry {
+	for slot := int(int64(c) * scatter >> 33); ; slot++ {
+		if entry := &m.entries[slot&(len(m.entries)-1)]; entry.pass != m.pass || entry.key == c {
+			return entry
+		}
+	}
 }

@@ -134,7 +134,7 @@ func (f *funcLowerer) method(e *ast.SelectorExpr, selection *types.Selection) (m
 
 // methodRef gives a FuncRef for a method of t, which may be embedded in outer.
 func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node {
-	ref := ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(method), Meaning: library.Lookup(method)}
+	ref := f.funcRef(method)
 	if ref.Meaning == library.Unknown {
 		onObject := f.types.Of(t).Class == library.Object || f.types.Of(outer).Class == library.Object
 		if meaning := library.Accessor(method, onObject); meaning != library.Unknown && (onObject || !f.isImplemented(method, t)) {
@@ -152,6 +152,11 @@ func (f *funcLowerer) methodRef(method *types.Func, t, outer types.Type) ir.Node
 		}
 	}
 	return ref
+}
+
+func (p *packageLowerer) funcRef(fn types.Object) ir.Node {
+	known := p.symbol(fn)
+	return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: known.id, Meaning: known.meaning}
 }
 
 func describeCall(ref *ir.Node, call library.Call) {

@@ -122,7 +122,7 @@ func (f *funcLowerer) object(obj types.Object) ir.Node {
 	case *types.Nil:
 		return ir.Node{Op: ir.Zero}
 	case *types.Func:
-		ref := ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(obj), Meaning: library.Lookup(obj)}
+		ref := f.funcRef(obj)
 		if ref.Meaning == library.Unknown && !f.hasBody(obj) {
 			describeCall(&ref, f.types.Function(obj))
 		}
@@ -131,11 +131,11 @@ func (f *funcLowerer) object(obj types.Object) ir.Node {
 		if !isGlobal(obj) {
 			return f.local(obj)
 		}
-		meaning := library.Lookup(obj)
-		if meaning != library.Unknown && f.types.Of(obj.Type()).Class == library.Func {
-			return ir.Node{Op: ir.FuncRef, Class: library.Func, Text: SymbolID(obj), Meaning: meaning}
+		known := f.symbol(obj)
+		if known.meaning != library.Unknown && f.types.Of(obj.Type()).Class == library.Func {
+			return f.funcRef(obj)
 		}
-		return f.typed(ir.Node{Op: ir.Global, Text: SymbolID(obj), Meaning: meaning}, obj.Type())
+		return f.typed(ir.Node{Op: ir.Global, Text: known.id, Meaning: known.meaning}, obj.Type())
 	}
 	return ir.Node{Op: ir.Opaque}
 }

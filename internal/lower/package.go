@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"sync"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -38,6 +39,8 @@ type Output struct {
 	Implementations map[string][]ir.Target
 	// Passed holds the struct types of which a value is an argument, or is put in a literal or a field.
 	Passed map[string]bool
+	// Texts are the whole string literals and constant sums, outside the Support files, that may be a patch.
+	Texts []ast.Expr
 }
 
 type packageLowerer struct {
@@ -47,7 +50,8 @@ type packageLowerer struct {
 	// declared holds the functions that have a body here, and says whether that is outside the Support files.
 	declared   map[*types.Func]bool
 	uses       map[*types.Var]usage
-	candidates []*types.Named
+	candidates func() []*types.Named
+	symbols    map[types.Object]symbol
 	resolved   map[interfaceMethod][]ir.Target
 	// wrapped holds the IDs of the synthetic entries.
 	wrapped map[string]bool
@@ -63,9 +67,11 @@ func Package(in Input) Output {
 		types:    library.NewClassifier(),
 		declared: map[*types.Func]bool{},
 		wrapped:  map[string]bool{},
+		symbols:  map[types.Object]symbol{},
 		uses:     map[*types.Var]usage{},
 		resolved: map[interfaceMethod][]ir.Target{},
 	}
+	p.candidates = sync.OnceValue(p.findCandidates)
 	p.eachFile(func(file *ast.File) {
 		p.survey(file, nil)
 		p.noteFinalized(file)
@@ -154,12 +160,31 @@ func SymbolID(obj types.Object) string {
 	return obj.Pkg().Path() + "." + obj.Name()
 }
 
+// symbol is what is known of a function, a package variable or a type.
+type symbol struct {
+	id      string
+	meaning library.Meaning
+	// imported is the summary of a function of a first-party import, or nil.
+	imported *ir.Func
+}
+
+func (p *packageLowerer) symbol(obj types.Object) symbol {
+	known, ok := p.symbols[obj]
+	if !ok {
+		if known = (symbol{id: SymbolID(obj), meaning: library.Lookup(obj)}); obj.Pkg() != p.Package && p.isFirstParty(obj.Pkg()) {
+			known.imported = p.Program.Funcs[known.id]
+		}
+		p.symbols[obj] = known
+	}
+	return known
+}
+
 func (p *packageLowerer) hasBody(fn *types.Func) bool {
 	if fn.Pkg() == p.Package {
 		_, ok := p.declared[fn.Origin()]
 		return ok
 	}
-	return p.isFirstParty(fn.Pkg()) && p.Program.Funcs[SymbolID(fn)] != nil
+	return p.symbol(fn).imported != nil
 }
 
 // inProduction reports whether the function has a body in view, and not just for tests.
@@ -167,7 +192,7 @@ func (p *packageLowerer) inProduction(fn *types.Func) bool {
 	if fn.Pkg() == p.Package {
 		return p.declared[fn.Origin()]
 	}
-	return p.hasBody(fn) && !p.Program.Funcs[SymbolID(fn)].Is(ir.Support)
+	return p.hasBody(fn) && !p.symbol(fn).imported.Is(ir.Support)
 }
 
 func (p *packageLowerer) isFirstParty(pkg *types.Package) bool {

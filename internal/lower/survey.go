@@ -2,12 +2,14 @@ package lower
 
 import (
 	"go/ast"
+	goconstant "go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/patchbody"
 )
 
 // usage is a set of the things that the package does with a variable.
@@ -39,6 +41,12 @@ func (p *packageLowerer) survey(root ast.Node, within *ast.FuncLit) {
 					p.uses[v] |= captured
 				}
 			}
+		case *ast.BasicLit:
+			if patchbody.Mentions(node.Value) {
+				p.noteText(node)
+			}
+		case *ast.BinaryExpr:
+			return node.Op != token.ADD || !p.noteText(node)
 		case *ast.AssignStmt:
 			p.note(reassigned, node.Lhs...)
 		case *ast.IncDecStmt:
@@ -56,6 +64,18 @@ func (p *packageLowerer) survey(root ast.Node, within *ast.FuncLit) {
 		}
 		return true
 	})
+}
+
+// noteText reports whether the expression is a constant string.
+func (p *packageLowerer) noteText(e ast.Expr) bool {
+	value := p.Info.Types[e].Value
+	if value == nil || value.Kind() != goconstant.String {
+		return false
+	}
+	if !p.inSupport && patchbody.Mentions(goconstant.StringVal(value)) {
+		p.out.Texts = append(p.out.Texts, e)
+	}
+	return true
 }
 
 // note records the use of each variable that is a target, and that those that hold one are modified.

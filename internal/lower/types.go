@@ -3,6 +3,7 @@ package lower
 import (
 	"cmp"
 	"go/types"
+	"iter"
 	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
@@ -14,41 +15,61 @@ type interfaceMethod struct {
 	name  string
 }
 
-// indexTypes summarises the package's types, lists those that could stand behind an
-// interface here, and records what implements the package's own interfaces.
+// indexTypes summarises the package's types, and records what implements its interfaces.
 func (p *packageLowerer) indexTypes() {
-	var interfaces []*types.Named
-	for _, pkg := range append([]*types.Package{p.Package}, p.Package.Imports()...) {
-		if !p.isFirstParty(pkg) {
+	p.out.Implementations = map[string][]ir.Target{p.Package.Path(): nil}
+	for named := range typesOf(p.Package) {
+		iface, ok := named.Underlying().(*types.Interface)
+		if !ok {
+			p.summariseType(named)
 			continue
 		}
-		for _, name := range pkg.Scope().Names() {
-			obj := pkg.Scope().Lookup(name)
-			named, ok := obj.Type().(*types.Named)
-			switch {
-			case !ok || named.Obj() != obj:
-			case types.IsInterface(named):
-				if pkg == p.Package {
-					interfaces = append(interfaces, named)
-				}
-			case pkg == p.Package || obj.Exported():
-				if pkg == p.Package {
-					p.summariseType(named)
-				}
-				if slices.ContainsFunc(slices.Collect(named.Methods()), p.inProduction) {
-					p.candidates = append(p.candidates, named)
-				}
-			}
-		}
-	}
-	p.out.Implementations = map[string][]ir.Target{p.Package.Path(): nil}
-	for _, named := range interfaces {
-		for method := range named.Underlying().(*types.Interface).Methods() {
+		for method := range iface.Methods() {
 			if targets := p.targets(named, method); len(targets) > 0 {
 				p.out.Implementations[SymbolID(named.Obj())+"."+method.Name()] = targets
 			}
 		}
 	}
+}
+
+// typesOf yields the types that a package declares, by name.
+func typesOf(pkg *types.Package) iter.Seq[*types.Named] {
+	return func(yield func(*types.Named) bool) {
+		for _, name := range pkg.Scope().Names() {
+			obj := pkg.Scope().Lookup(name)
+			if named, ok := obj.Type().(*types.Named); ok && named.Obj() == obj && !yield(named) {
+				return
+			}
+		}
+	}
+}
+
+// findCandidates lists the types that could stand behind an interface here.
+func (p *packageLowerer) findCandidates() (candidates []*types.Named) {
+	for _, pkg := range append([]*types.Package{p.Package}, p.Package.Imports()...) {
+		if !p.isFirstParty(pkg) {
+			continue
+		}
+		for named := range typesOf(pkg) {
+			if (pkg == p.Package || named.Obj().Exported()) && p.hasProductionMethod(named) {
+				candidates = append(candidates, named)
+			}
+		}
+	}
+	return candidates
+}
+
+// hasProductionMethod reports whether the type declares a method that is [packageLowerer.inProduction].
+func (p *packageLowerer) hasProductionMethod(named *types.Named) bool {
+	if named.NumMethods() == 0 || named.Obj().Pkg() != p.Package && p.Program.Types[SymbolID(named.Obj())] == nil {
+		return false
+	}
+	for method := range named.Methods() {
+		if p.inProduction(method) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *packageLowerer) summariseType(named *types.Named) {
@@ -101,7 +122,7 @@ func (p *packageLowerer) targets(receiver types.Type, method *types.Func) []ir.T
 		generic = generic || named.TypeParams().Len() > 0
 		targets = slices.Clone(p.Implementations[SymbolID(named.Obj())+"."+method.Name()])
 	}
-	for _, candidate := range p.candidates {
+	for _, candidate := range p.candidates() {
 		if found := methodOf(candidate, method); found != nil && p.inProduction(found) && implements(candidate, iface, generic) {
 			targets = append(targets, ir.Target{Type: SymbolID(candidate.Obj()), Func: SymbolID(found)})
 		}

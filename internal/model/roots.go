@@ -20,13 +20,14 @@ type roots struct {
 	// entered holds the functions that some walk ran, and reconciled those that the walk of an entry ran.
 	entered, reconciled, walked map[*ir.Func]bool
 	reached                     map[graph.Site]bool
+	planned                     map[*ir.Func]*plannedWalk
 }
 
 // walkRoots walks the wiring, then the entries, then the functions that nothing calls, and last whatever is left.
 // It gives the sites that some path reached.
 func walkRoots(pkg *rule.Package) map[graph.Site]bool {
 	r := &roots{
-		Package: pkg, callers: map[string][]*ir.Func{}, reached: map[graph.Site]bool{},
+		Package: pkg, callers: map[string][]*ir.Func{}, reached: map[graph.Site]bool{}, planned: map[*ir.Func]*plannedWalk{},
 		entered: map[*ir.Func]bool{}, reconciled: map[*ir.Func]bool{}, walked: map[*ir.Func]bool{},
 	}
 	r.Referenced = map[string]bool{}
@@ -43,7 +44,9 @@ func walkRoots(pkg *rule.Package) map[graph.Site]bool {
 	r.walkEntries()
 	r.walkValidators()
 	r.each(func(fn *ir.Func) bool { return fn.Role == library.EventHandler && fn.Is(ir.Finalizers) })
-	r.each(func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.Referenced[fn.ID] && isWorthWalking(fn) })
+	isTop := func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.Referenced[fn.ID] && isWorthWalking(fn) }
+	defer r.walkAhead(r.unwalked(isTop))()
+	r.each(isTop)
 	r.each(func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.entered[fn] && isWorthWalking(fn) })
 	r.each(func(fn *ir.Func) bool { return !r.entered[fn] && !r.isCalled(fn) && fn.Is(ir.Finalizers) })
 	r.each(func(fn *ir.Func) bool {
@@ -111,6 +114,10 @@ func (r *roots) onlyRecurses(fn *ir.Func) bool {
 	return true
 }
 
+func (r *roots) unwalked(chosen func(*ir.Func) bool) []*ir.Func {
+	return slices.DeleteFunc(slices.Clone(r.funcs), func(fn *ir.Func) bool { return r.walked[fn] || !chosen(fn) })
+}
+
 func (r *roots) each(chosen func(*ir.Func) bool) {
 	for _, fn := range r.funcs {
 		if !r.walked[fn] && chosen(fn) {
@@ -121,6 +128,7 @@ func (r *roots) each(chosen func(*ir.Func) bool) {
 
 // walkEntries walks every entry, whoever else calls it, unless the walk of another has run it in its place.
 func (r *roots) walkEntries() {
+	defer r.walkAhead(r.unwalked(func(fn *ir.Func) bool { return fn.IsEntry() && (!r.isCalled(fn) || len(r.ControllersOf(fn)) > 0) }))()
 	r.each(func(fn *ir.Func) bool { return fn.Is(ir.Synthetic) })
 	for _, controller := range r.Wiring {
 		for _, id := range controller.Reconcilers {
@@ -140,8 +148,7 @@ func isOwnEntry(controller *graph.Controller, fn *ir.Func) bool {
 	return fn.Contract != &library.ControllerRuntime && (controller.Contract == nil || controller.Reconcilers[0] == fn.ID)
 }
 
-func (r *roots) walk(root *ir.Func) {
-	var options kube.Options
+func (r *roots) optionsFor(root *ir.Func) (options kube.Options) {
 	if r.hasCallers(root) && !r.onlyRecurses(root) && (!root.IsEntry() || root.Contract == &library.ControllerRuntime) {
 		options.Callers = &graph.Doubt{Reason: "the calls that lead to " + root.Name() + " could not be followed"}
 	}
@@ -152,7 +159,11 @@ func (r *roots) walk(root *ir.Func) {
 			}
 		}
 	}
-	g, err := kube.Walk(r.Program, root, options)
+	return options
+}
+
+func (r *roots) walk(root *ir.Func) {
+	g, err := r.plan(root).outcome()
 	if r.walked[root], r.reconciled[root] = true, true; err != nil {
 		r.GiveUp("", root, err)
 		return

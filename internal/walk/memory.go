@@ -76,8 +76,8 @@ func (w *Walker) Get(owner *Value, name string, n *ir.Node) *Value {
 	return w.simplify(v, owner)
 }
 
-// A field of data is unknown after maxStores stores, each on some paths, or after maxLinks on any paths at all.
-const maxStores, maxLinks = 3, 8
+// maxStores is how many stores to a field of data, each on some paths, make it unknown.
+const maxStores = 3
 
 // simplify gives the value of a field of data that was set on some paths. Such fields are set all over
 // a program, and knowing just when would tie each test of them to all that code.
@@ -86,11 +86,9 @@ func (w *Walker) simplify(v, owner *Value) *Value {
 	if c.unknown != nil {
 		return c.unknown
 	}
-	stores, links := 0, 0
+	stores := 0
 	for chain := v; chain.Kind == Choice && stores < maxStores; chain = chain.Y {
-		if links++; links > maxLinks {
-			stores = maxStores
-		} else if chain.node == nil || w.Possible(chain.Cond) {
+		if chain.node == nil || w.Possible(chain.Cond) {
 			stores++
 		}
 		if chain.node != nil && chain.node.Dominates(w.Here) {

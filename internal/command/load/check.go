@@ -5,18 +5,20 @@ import (
 	"go/ast"
 	"go/types"
 	"strings"
+
+	"github.com/finalizerlint/finalizerlint/internal/command/skeleton"
 )
 
 type importerFunc func(path string) (*types.Package, error)
 
 func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
 
-// check sets the unit's types. For a first-party package it returns the type information.
-func (l *loader) check(u *unit) *types.Info {
+// check sets the unit's types, and for a first-party package its info.
+func (l *loader) check(u *unit) {
 	u.types = types.NewPackage(u.ImportPath, u.Name)
 	if len(u.files) == 0 {
 		u.types.MarkComplete()
-		return nil
+		return
 	}
 	config := &types.Config{
 		Importer:         importerFunc(func(path string) (*types.Package, error) { return l.importInto(u, path) }),
@@ -26,7 +28,6 @@ func (l *loader) check(u *unit) *types.Info {
 		// A skeleton lacks much that its own declarations name, to no effect on their types.
 		Error: func(error) {},
 	}
-	var info *types.Info
 	if u.firstParty && len(u.problems) == 0 {
 		config.GoVersion = u.goVersion()
 		config.Error = func(err error) {
@@ -35,16 +36,20 @@ func (l *loader) check(u *unit) *types.Info {
 				u.typeErrors = append(u.typeErrors, err.Error())
 			}
 		}
-		info = &types.Info{
-			Types:      map[ast.Expr]types.TypeAndValue{},
-			Defs:       map[*ast.Ident]types.Object{},
-			Uses:       map[*ast.Ident]types.Object{},
-			Implicits:  map[ast.Node]types.Object{},
-			Selections: map[*ast.SelectorExpr]*types.Selection{},
-		}
+		u.info = newInfo(u.size)
 	}
-	_ = types.NewChecker(config, l.fset, u.types, info).Files(u.files) // config.Error has had each error
-	return info
+	_ = types.NewChecker(config, l.fset, u.types, u.info).Files(u.files) // config.Error has had each error
+}
+
+// newInfo gives maps that are large enough from the start. Growing them would cost a third of the check.
+func newInfo(size skeleton.Size) *types.Info {
+	return &types.Info{
+		Types:      make(map[ast.Expr]types.TypeAndValue, size.Expressions*2/3),
+		Defs:       make(map[*ast.Ident]types.Object, size.Names/8),
+		Uses:       make(map[*ast.Ident]types.Object, size.Names*7/8),
+		Implicits:  map[ast.Node]types.Object{},
+		Selections: make(map[*ast.SelectorExpr]*types.Selection, size.Selectors*2/3),
+	}
 }
 
 // followsFromInvalid reports whether an error can be the mere result of something that has no type, as all of package C has none.

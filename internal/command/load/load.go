@@ -6,18 +6,14 @@ package load
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"go/ast"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"go/types"
 	"io"
 	"iter"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -93,10 +89,11 @@ type unit struct {
 	files                 []*ast.File
 	sources               map[string][]byte
 	imports               []string
+	size                  skeleton.Size
 	types                 *types.Package
 	problems, typeErrors  []string
-	// checked is closed once types is set, and visited once the caller has seen the package.
-	checked, visited chan struct{}
+	info                  *types.Info
+	checking, visiting    *task
 }
 
 type loader struct {
@@ -104,29 +101,32 @@ type loader struct {
 	env   *environment
 	fset  *token.FileSet
 	units map[string]*unit
-	// cores bounds how many packages are worked on at once, and with that the memory in use.
-	cores chan struct{}
+	// early holds, by path, the files that were parsed while the go command ran.
+	early map[string]parsed
 }
 
 // Each calls visit for every first-party package that type-checks: concurrently,
 // but only after the calls for its imports have returned.
 func Each(ctx context.Context, cfg Config, visit func(*Package) error) Outcome {
-	l := &loader{Config: cfg, fset: token.NewFileSet(), units: map[string]*unit{}, cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	l := &loader{Config: cfg, fset: token.NewFileSet(), units: map[string]*unit{}}
 	var (
 		running sync.WaitGroup
 		envErr  error
 	)
-	running.Go(func() { l.env, envErr = readEnvironment(ctx, cfg) })
+	listing, listed := context.WithCancel(ctx)
+	running.Go(func() {
+		if l.env, envErr = readEnvironment(ctx, cfg); envErr == nil {
+			l.parseEarly(listing)
+		}
+	})
 	packages, unmatched, err := list(ctx, cfg)
+	listed()
 	if running.Wait(); cmp.Or(err, envErr) != nil {
 		return Outcome{Problems: []Problem{{Message: cmp.Or(err, envErr).Error()}}}
 	}
 	units := l.plan(packages)
 	l.read(units)
-	for _, u := range units {
-		running.Go(func() { l.process(u, visit) })
-	}
-	running.Wait()
+	runAll(l.tasks(units, visit))
 
 	outcome := Outcome{CgoOff: l.env.Cgo == "0"}
 	for _, message := range unmatched {
@@ -145,7 +145,7 @@ func Each(ctx context.Context, cfg Config, visit func(*Package) error) Outcome {
 func (l *loader) plan(packages []*listed) []*unit {
 	units := make([]*unit, len(packages))
 	for i, pkg := range packages {
-		u := &unit{listed: pkg, order: i, checked: make(chan struct{}), visited: make(chan struct{})}
+		u := &unit{listed: pkg, order: i}
 		u.firstParty = pkg.Module != nil && l.FirstParty(pkg.Module.Path, pkg.Module.Version)
 		u.needed, u.whole = !pkg.DepOnly && !l.isExcluded(pkg), slices.Contains(l.Whole, pkg.ImportPath)
 		u.fakesCgo = pkg.Module != nil && len(pkg.CgoFiles) > 0
@@ -180,22 +180,17 @@ func (l *loader) isExcluded(pkg *listed) bool {
 	return l.Excludes(pkg.Dir) || len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return !l.Excludes(file) })
 }
 
-func (l *loader) onCore(work func()) {
-	l.cores <- struct{}{}
-	defer func() { <-l.cores }()
-	work()
-}
-
 // read parses the first-party packages, and what they need of the rest.
 func (l *loader) read(units []*unit) {
 	demands := make([][]skeleton.Demand, len(units))
-	var parsing sync.WaitGroup
+	var parsing []*task
 	for i, u := range units {
 		if u.problems = u.listProblems(runtime.Version()); !u.isCut() && u.ImportPath != "unsafe" {
-			parsing.Go(func() { l.onCore(func() { demands[i] = l.parse(u) }) })
+			parsing = append(parsing, &task{cost: len(u.GoFiles), run: func() { demands[i] = l.parse(u) }})
 		}
 	}
-	parsing.Wait()
+	runAll(parsing)
+	l.early = nil
 
 	skeletons := skeleton.Build(l.fset, append(slices.Concat(demands...), l.Extra), func(path string) *skeleton.Source {
 		if u := l.units[path]; u != nil && u.needed && u.isCut() && path != "unsafe" {
@@ -236,91 +231,47 @@ func (l *loader) resolver(u *unit) func(string) (path, name string) {
 	}
 }
 
-func (l *loader) parse(u *unit) []skeleton.Demand {
-	var demands []skeleton.Demand
-	u.sources = map[string][]byte{}
-	for _, name := range u.listed.files() {
-		src, err := l.env.readFile(name)
-		if replaced, ok := l.Overlay[name]; ok {
-			src = replaced
+// tasks gives the work on the units: each is type-checked once its imports are, and then visited once they are.
+func (l *loader) tasks(units []*unit, visit func(*Package) error) []*task {
+	var tasks []*task
+	for _, u := range units {
+		u.checking = &task{cost: u.size.Expressions, run: u.guarded(func() { l.check(u) })}
+		u.visiting = &task{cost: u.size.Expressions, run: u.guarded(func() { l.visit(u, visit) })}
+		u.visiting.after(u.checking)
+		for _, written := range slices.Compact(slices.Sorted(slices.Values(u.imports))) {
+			// Only an import cycle, which the go command reports, breaks the order.
+			if dep := l.imported(u, written); dep != nil && dep.order < u.order {
+				if u.checking.after(dep.checking); dep.firstParty {
+					u.visiting.after(dep.visiting)
+				}
+			}
 		}
-		var file *ast.File
-		if err == nil {
-			file, err = parser.ParseFile(l.fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
-		}
-		if syntax, ok := errors.AsType[scanner.ErrorList](err); ok {
-			err = syntax[0]
-		}
-		if err != nil && u.Error == nil {
-			u.problems = append(u.problems, err.Error())
-		}
-		if file == nil {
-			continue
-		}
-		u.files = append(u.files, file)
-		for _, spec := range file.Imports {
-			written, _ := strconv.Unquote(spec.Path.Value)
-			u.imports = append(u.imports, written)
-		}
-		if u.firstParty {
-			u.sources[name], demands = src, append(demands, skeleton.DemandOf(file, l.resolver(u)))
-		} else {
-			dropBodies(file)
-		}
+		tasks = append(tasks, u.checking, u.visiting)
 	}
-	return demands
+	return tasks
 }
 
-// dropBodies frees what the type checker will not read.
-func dropBodies(file *ast.File) {
-	file.Comments = nil
-	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok {
-			fn.Body = nil
-		}
-	}
-}
-
-// process type-checks a package once its imports are, and has it visited.
-func (l *loader) process(u *unit, visit func(*Package) error) {
-	defer close(u.visited)
-	var deps []*unit
-	for _, written := range u.imports {
-		// Only an import cycle, which the go command reports, breaks the order.
-		if dep := l.imported(u, written); dep != nil && dep.order < u.order {
-			deps = append(deps, dep)
-			<-dep.checked
-		}
-	}
-	var info *types.Info
-	l.guarded(u, func() { info = l.check(u) })
-	close(u.checked)
-
-	files, sources := u.files, u.sources
-	u.files, u.sources = nil, nil
+// visit shows a first-party package with no errors to the caller. It frees the syntax of any package.
+func (l *loader) visit(u *unit, visit func(*Package) error) {
+	pkg := &Package{Types: u.types, Info: u.info, Fset: l.fset, Files: u.files, Sources: u.sources, Matched: !u.DepOnly}
+	u.info, u.files, u.sources = nil, nil, nil
 	if !u.firstParty || len(u.problems)+len(u.typeErrors) > 0 {
 		return
 	}
-	for _, dep := range deps {
-		<-dep.visited
+	pkg.Module = &analysis.Module{Path: u.Module.Path, Version: u.Module.Version, GoVersion: u.goVersion()}
+	if err := visit(pkg); err != nil {
+		u.problems = append(u.problems, err.Error())
 	}
-	l.guarded(u, func() {
-		err := visit(&Package{
-			Types: u.types, Info: info, Fset: l.fset, Files: files, Sources: sources, Matched: !u.DepOnly,
-			Module: &analysis.Module{Path: u.Module.Path, Version: u.Module.Version, GoVersion: u.goVersion()},
-		})
-		if err != nil {
-			u.problems = append(u.problems, err.Error())
-		}
-	})
 }
 
-// guarded does a package's work on a core, and makes a panic in it that package's problem.
-func (l *loader) guarded(u *unit, work func()) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			u.problems = append(u.problems, fmt.Sprintf("internal error in finalizerlint, please report it: %v", cause))
-		}
-	}()
-	l.onCore(work)
+// guarded makes a panic in a package's work that package's problem.
+func (u *unit) guarded(work func()) func() {
+	return func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				u.problems = append(u.problems, fmt.Sprintf("internal error in finalizerlint, please report it: %v", cause))
+			}
+		}()
+		work()
+	}
 }

@@ -4,6 +4,7 @@ package modules
 import (
 	"context"
 	"io/fs"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +18,7 @@ const file = "go.mod"
 // Around gives the folder of the module that holds dir, or "".
 func Around(dir string) string {
 	for {
-		if _, err := os.Stat(filepath.Join(dir, file)); err == nil {
+		if isRoot(dir) {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {
@@ -25,6 +26,12 @@ func Around(dir string) string {
 		}
 		dir = filepath.Dir(dir)
 	}
+}
+
+// Tree gives the folder of a pattern such as ./..., and reports whether it is such a one.
+func Tree(pattern string) (dir string, ok bool) {
+	dir, ok = strings.CutSuffix(pattern, "/...")
+	return dir, ok && (strings.HasPrefix(dir, ".") || filepath.IsAbs(dir))
 }
 
 // Below gives the folders of the modules below dir, in order. It passes over the excluded folders, and those that "./..." does.
@@ -43,6 +50,27 @@ func Below(dir string, excludes func(path string) bool) (found []string, err err
 		return nil
 	})
 	return found, err
+}
+
+// GoFiles yields the Go files, other than tests, in and below dir, as far as "./..." goes from there. It passes over what it cannot read.
+func GoFiles(dir string, excludes func(path string) bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // the function gives no error
+			switch {
+			case err != nil || path == dir:
+			case entry.IsDir() && (isPassedOver(entry.Name()) || excludes(path) || isRoot(path)):
+				return fs.SkipDir
+			case entry.Type().IsRegular() && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") && !yield(path):
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+}
+
+func isRoot(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, file))
+	return err == nil
 }
 
 func isPassedOver(name string) bool {

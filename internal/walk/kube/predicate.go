@@ -97,7 +97,11 @@ func (d *domain) startDeletion(old, now *object) {
 }
 
 // filterOfAll gives what the predicates in a list, of those that are there on every path, do together.
+// Only a walk of the wiring asks.
 func (d *domain) filterOfAll(list *walk.Value, kind string) (filter graph.Filter) {
+	if !d.WiringOnly {
+		return filter
+	}
 	for _, item := range d.Items(list) {
 		if !d.Possible(item.When.Not()) {
 			filter = filter.And(d.filterOf(item.Value, kind))
