@@ -68,7 +68,7 @@ func askRefusal(w *rule.Walk, e *graph.Event) {
 }
 
 func askDecision(w *rule.Walk, d graph.Decision) {
-	if causeOf(w, d) == "" && !d.Can(graph.TerminalExit) || !d.BlocksRemoval() || !d.When(w.Deleting().Not()).Exist() {
+	if !d.Other.Can(graph.OwnRemoval) || causeOf(w, d) == "" && !d.Can(graph.TerminalExit) || !d.BlocksRemoval() || !d.When(w.Deleting().Not()).Exist() {
 		return
 	}
 	exit, found := d.QuietReturn(func(r *graph.Event) bool {

@@ -62,13 +62,16 @@ type Table struct {
 	seen   Memo
 }
 
-// index is an open hash table of nodes, and a lossy cache of conjunctions of the same length.
+// index is an open hash table of nodes, and a lossy cache of conjunctions.
 type index struct {
 	unique   []Cond
 	computed []conjunction
 }
 
 func newIndex(size int) index { return index{make([]Cond, size), make([]conjunction, size)} }
+
+// maxComputed keeps the cache of conjunctions within the processor's own. Most hits are on recent entries.
+const maxComputed = 1 << 13
 
 // scatter spreads the bits of a hash.
 const scatter = 0x1E3779B97F4A7C15
@@ -236,7 +239,7 @@ func (t *Table) and(a, b Cond) Cond {
 		return b
 	}
 	in := t.current()
-	if known := in.computed[in.slot(0, a, b)]; known.a == a && known.b == b {
+	if known := in.computed[hash(0, a, b)&(len(in.computed)-1)]; known.a == a && known.b == b {
 		return known.result
 	}
 	if t.work++; t.Overrun() {
@@ -252,7 +255,7 @@ func (t *Table) and(a, b Cond) Cond {
 	}
 	result := t.make(top, t.and(aLow, bLow), t.and(aHigh, bHigh))
 	if !t.Overrun() {
-		slot := in.slot(0, a, b)
+		slot := hash(0, a, b) & (len(in.computed) - 1)
 		if in.computed[slot] = (conjunction{a, b, result}); t.kept != noTrial {
 			t.cached = append(t.cached, slot)
 		}
@@ -301,23 +304,25 @@ func (t *Table) first() int {
 
 // find gives the slot that holds n, or the free one where it belongs.
 func (t *Table) find(in *index, n node) int {
-	slot := in.slot(n.v, n.low, n.high)
+	slot := hash(n.v, n.low, n.high) & (len(in.unique) - 1)
 	for in.unique[slot] != False && t.nodes[in.unique[slot]>>1] != n {
 		slot = (slot + 1) & (len(in.unique) - 1)
 	}
 	return slot
 }
 
-func (in *index) slot(v Var, a, b Cond) int {
-	h := (int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * scatter
-	return int(h>>33) & (len(in.unique) - 1)
+func hash(v Var, a, b Cond) int {
+	return int((int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * scatter >> 33)
 }
 
 func (t *Table) grow(in *index, first int) {
 	if len(t.nodes) > MaxNodes {
 		panic(ErrTooLarge)
 	}
-	t.nodes, *in = slices.Grow(t.nodes, len(in.unique)), newIndex(len(in.unique)*2)
+	t.nodes, in.unique = slices.Grow(t.nodes, len(in.unique)/2), make([]Cond, len(in.unique)*2)
+	if size := max(min(len(in.unique), maxComputed), len(in.unique)/16); size > len(in.computed) {
+		in.computed = make([]conjunction, size)
+	}
 	for i := first; i < len(t.nodes); i++ {
 		in.unique[t.find(in, t.nodes[i])] = Cond(i << 1) //nolint:gosec // MaxNodes bounds it.
 	}

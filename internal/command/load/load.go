@@ -235,7 +235,7 @@ func (l *loader) resolver(u *unit) func(string) (path, name string) {
 func (l *loader) tasks(units []*unit, visit func(*Package) error) []*task {
 	var tasks []*task
 	for _, u := range units {
-		u.checking = &task{cost: u.size.Expressions, run: u.guarded(func() { l.check(u) })}
+		u.checking = &task{run: u.guarded(func() { l.check(u) })}
 		u.visiting = &task{cost: u.size.Expressions, run: u.guarded(func() { l.visit(u, visit) })}
 		u.visiting.after(u.checking)
 		for _, written := range slices.Compact(slices.Sorted(slices.Values(u.imports))) {
