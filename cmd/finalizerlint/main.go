@@ -6,16 +6,10 @@
 //	go vet -vettool=$(which finalizerlint) [flags] [packages]
 package main
 
-import (
-	"os"
-	"runtime"
-)
+import "os"
 
 func main() {
-	// A run is short, so collecting early only costs time. The collector counts this block as live,
-	// but it is never touched and so takes no memory. A higher GOGC would multiply a large project's heap.
-	headroom := make([]byte, 192<<20)
-	defer runtime.KeepAlive(headroom)
+	collectLate()
 	if args := os.Args[1:]; isVetProtocol(args) {
 		vet()
 	} else {

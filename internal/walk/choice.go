@@ -158,12 +158,25 @@ func (w *Walker) allCases(v *Value) []Case {
 	}
 	cases := make([]Case, len(leaves))
 	for i, leaf := range leaves {
-		cases[i] = Case{graph.True, leaf}
-		if len(leaves) > 1 {
-			cases[i].When = w.Test(&Predicate{Holds: func(other *Value) graph.Cond { return bdd.Const(other == leaf) }, exact: true}, v)
+		if cases[i] = (Case{graph.True, leaf}); len(leaves) > 1 {
+			w.marks++
+			cases[i].When = w.isLeaf(v, leaf)
 		}
 	}
 	return cases
+}
+
+// isLeaf gives the condition that v is the leaf. It keeps its answers in the values that it marks.
+func (w *Walker) isLeaf(v, leaf *Value) graph.Cond {
+	switch {
+	case v.Kind != Choice || v.seq < leaf.seq: // a value is younger than its parts
+		return bdd.Const(v == leaf)
+	case v.mark != w.marks:
+		test := func(side *Value) graph.Cond { return w.isLeaf(side, leaf) }
+		otherwise := w.ask(test, v.Y)
+		v.mark, v.answer = w.marks, w.either(v, w.ask(test, v.X), otherwise)
+	}
+	return v.answer
 }
 
 // Resolve gives v without the things that it cannot be here.
@@ -235,15 +248,13 @@ func (w *Walker) Fold(v *Value, holds func(*Value) graph.Cond) graph.Cond {
 
 // Predicate is a question that is put to many values. It keeps its answers.
 type Predicate struct {
-	Holds func(*Value) graph.Cond
-	// exact is true if the question is put even to each side of a Choice of plain data.
-	exact   bool
+	Holds   func(*Value) graph.Cond
 	answers map[*Value]graph.Cond
 }
 
 // Test gives the condition that the predicate is true of v.
 func (w *Walker) Test(p *Predicate, v *Value) graph.Cond {
-	if v.Kind != Choice || v.plain && !p.exact {
+	if v.Kind != Choice || v.plain {
 		return p.Holds(v)
 	}
 	if v.X.Kind != Choice && v.Y.Kind != Choice {

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"hash/maphash"
+	"sync"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
@@ -70,14 +71,18 @@ type Value struct {
 	born, node *graph.Node
 	signature  uint64
 	choice     *choiceCache
-	mark       int32
+	// seq numbers the values by age. mark is the traversal that last met this one, and answer what that found.
+	seq, mark int32
+	answer    graph.Cond
 	// constants counts those that the value has been compared with.
 	constants int32
 }
 
 type values struct {
+	// slabs hold all the values, and spare is the unused part of the last.
+	slabs     []*slab
 	spare     []Value
-	made      int
+	made      int32
 	interned  map[valueKey]*Value
 	globals   map[string]*Value
 	isInDoubt Predicate
@@ -93,14 +98,29 @@ type valueKey struct {
 	x, y *Value
 }
 
+type slab [64]Value
+
+// slabs lets a walk use the memory of earlier ones. Values are the largest part of all that a run allocates.
+var slabs = sync.Pool{New: func() any { return new(slab) }}
+
+// Release gives up the walker's values, none of which may be used again. The graph holds none of them.
+func (w *Walker) Release() {
+	for _, used := range w.slabs {
+		clear(used[:])
+		slabs.Put(used)
+	}
+	w.slabs, w.spare = nil, nil
+}
+
 func (w *Walker) newValue(kind Kind, class ir.Class) *Value {
 	if len(w.spare) == 0 {
-		w.spare = make([]Value, min(max(w.made, 16), 256))
+		next := slabs.Get().(*slab)
+		w.slabs, w.spare = append(w.slabs, next), next[:]
 	}
 	v := &w.spare[0]
 	w.spare, v.Kind, v.Class = w.spare[1:], kind, class
 	w.made++
-	v.born = w.birthplace()
+	v.born, v.seq = w.birthplace(), w.made
 	return v
 }
 

@@ -2,11 +2,8 @@ package load
 
 import (
 	"errors"
-	"go/ast"
 	"go/types"
 	"strings"
-
-	"github.com/finalizerlint/finalizerlint/internal/command/skeleton"
 )
 
 type importerFunc func(path string) (*types.Package, error)
@@ -36,20 +33,9 @@ func (l *loader) check(u *unit) {
 				u.typeErrors = append(u.typeErrors, err.Error())
 			}
 		}
-		u.info = newInfo(u.size)
+		u.info = l.infos.get(u.size)
 	}
 	_ = types.NewChecker(config, l.fset, u.types, u.info).Files(u.files) // config.Error has had each error
-}
-
-// newInfo gives maps that are large enough from the start. Growing them would cost a third of the check.
-func newInfo(size skeleton.Size) *types.Info {
-	return &types.Info{
-		Types:      make(map[ast.Expr]types.TypeAndValue, size.Expressions*2/3),
-		Defs:       make(map[*ast.Ident]types.Object, size.Names/8),
-		Uses:       make(map[*ast.Ident]types.Object, size.Names*7/8),
-		Implicits:  map[ast.Node]types.Object{},
-		Selections: make(map[*ast.SelectorExpr]*types.Selection, size.Selectors*2/3),
-	}
 }
 
 // followsFromInvalid reports whether an error can be the mere result of something that has no type, as all of package C has none.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -61,13 +62,8 @@ func (env *environment) readOverlay(dir, name string) error {
 	return err
 }
 
-// readFile reads a file that the go command has named.
-func (env *environment) readFile(name string) ([]byte, error) {
-	if standIn, ok := env.replaced[name]; ok {
-		name = standIn
-	}
-	return os.ReadFile(name) //nolint:gosec // The go command named it.
-}
+// pathOf gives where the content is of a file that the go command has named.
+func (env *environment) pathOf(name string) string { return cmp.Or(env.replaced[name], name) }
 
 func absolute(dir, name string) string {
 	if filepath.IsAbs(name) {

@@ -103,10 +103,11 @@ type loader struct {
 	units map[string]*unit
 	// early holds, by path, the files that were parsed while the go command ran.
 	early map[string]parsed
+	infos infoPool
 }
 
 // Each calls visit for every first-party package that type-checks: concurrently,
-// but only after the calls for its imports have returned.
+// but only after the calls for its imports have returned. It must not keep the package's Info.
 func Each(ctx context.Context, cfg Config, visit func(*Package) error) Outcome {
 	l := &loader{Config: cfg, fset: token.NewFileSet(), units: map[string]*unit{}}
 	var (
@@ -194,7 +195,7 @@ func (l *loader) read(units []*unit) {
 
 	skeletons := skeleton.Build(l.fset, append(slices.Concat(demands...), l.Extra), func(path string) *skeleton.Source {
 		if u := l.units[path]; u != nil && u.needed && u.isCut() && path != "unsafe" {
-			return &skeleton.Source{Name: u.Name, Files: u.listed.files(), Resolve: l.resolver(u), ReadFile: l.env.readFile}
+			return &skeleton.Source{Name: u.Name, Files: u.listed.files(), Resolve: l.resolver(u), Path: l.env.pathOf}
 		}
 		return nil
 	})
@@ -261,6 +262,9 @@ func (l *loader) visit(u *unit, visit func(*Package) error) {
 	pkg.Module = &analysis.Module{Path: u.Module.Path, Version: u.Module.Version, GoVersion: u.goVersion()}
 	if err := visit(pkg); err != nil {
 		u.problems = append(u.problems, err.Error())
+	}
+	if pkg.Info != nil { // else it has only tests
+		l.infos.put(pkg.Info, u.size)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/scanner"
+	"os"
 	"strconv"
 
 	"github.com/finalizerlint/finalizerlint/internal/command/modules"
@@ -39,7 +40,7 @@ func (l *loader) parseEarly(ctx context.Context) {
 }
 
 func (l *loader) parseFile(name string) (file parsed) {
-	if file.src, file.err = l.env.readFile(name); file.err != nil {
+	if file.src, file.err = os.ReadFile(l.env.pathOf(name)); file.err != nil {
 		return file
 	}
 	if replaced, ok := l.Overlay[name]; ok {

@@ -59,19 +59,21 @@ func (c *cutter) index() {
 	c.decls, c.methods, c.aliases = map[string]*decl{}, map[string][]*decl{}, map[string][]string{}
 	order := 0
 	for _, name := range c.source.Files {
-		src, err := c.source.ReadFile(name)
+		spans, err := readSpans(c.source.Path(name))
 		if err != nil {
 			c.err = err
 		}
 		f := &file{name: name}
 		c.files = append(c.files, f)
-		scan(src, func(sp span) {
+		decls := make([]decl, len(spans))
+		for i, sp := range spans {
 			if sp.kind == importDecl {
 				f.imports = append(f.imports, sp)
-				return
+				continue
 			}
 			order++
-			d := &decl{span: sp, file: f, order: order}
+			d := &decls[i]
+			d.span, d.file, d.order = sp, f, order
 			sp.names(func(name, receiver []byte, pointer bool) {
 				if d.name, d.pointer = string(name), pointer; receiver == nil {
 					c.decls[d.name] = d
@@ -79,7 +81,7 @@ func (c *cutter) index() {
 					c.methods[string(receiver)] = append(c.methods[string(receiver)], d)
 				}
 			})
-		})
+		}
 	}
 	c.moveAliasMethods()
 }

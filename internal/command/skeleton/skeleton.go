@@ -26,8 +26,9 @@ type Source struct {
 	Name  string
 	Files []string
 	// Resolve gives the path and the name of the package that an import means.
-	Resolve  func(importPath string) (path, name string)
-	ReadFile func(name string) ([]byte, error)
+	Resolve func(importPath string) (path, name string)
+	// Path gives where the content of one of the Files is.
+	Path func(name string) string
 }
 
 // Demand is what some code asks of other packages.

@@ -68,6 +68,7 @@ func Walk(program ir.Program, root *ir.Func, options Options) (*graph.Graph, err
 		names: map[*walk.Value]bool{}, phases: map[string]bool{}, found: map[lookup][]found{},
 	}
 	d.Walker = walk.New(program, root, d)
+	defer d.Release()
 	d.errors = d.newErrorTests()
 	if options.StepLimit > 0 {
 		d.Walker.StepLimit = options.StepLimit
