@@ -111,7 +111,7 @@ func doubtOf(w *rule.Walk, gone graph.Decision) *graph.Doubt {
 	switch {
 	case gone.Other.Can(graph.OwnRemoval):
 		return gone.DoubtOfReaching(graph.AnyOwnRemoval | graph.Restarts)
-	case len(w.DeletionTests) > 0 && !gone.Can(graph.Hidden) && w.Has(func(e *graph.Event) bool { return e.Does(graph.OwnAdd) != graph.False }):
+	case len(w.DeletionTests) > 0 && !gone.Can(graph.Hidden) && len(w.Doers(graph.OwnAdd)) > 0:
 		return gone.Other.HiddenCode(w.Subject) // the removal may be there
 	}
 	return nil

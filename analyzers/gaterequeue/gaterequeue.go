@@ -23,7 +23,7 @@ func ask(w *rule.Walk) {
 			continue
 		}
 		for _, decision := range e.Decisions() {
-			if awaited, ok := liveWait(w, decision); ok && matters(w, awaited) {
+			if awaited, ok := liveWait(w, decision); ok && matters(w, awaited) && !isStrictInAnyCase(w, e, awaited) {
 				askLive(w, decision.Assuming(w.Deleting().Not(), w.Gone.Not()), awaited)
 			}
 			if awaited, ok := deletionWait(w, decision); ok && len(w.DeletionTests) > 0 && matters(w, awaited) {
@@ -40,6 +40,12 @@ func matters(w *rule.Walk, awaited wait) bool {
 		return verdict == dropped
 	}
 	return verdict != woken || w.WantsStrict
+}
+
+// isStrictInAnyCase reports whether the event lies in a helper that no exit can be in, under a framework that resyncs, and nobody will look at such a gate.
+func isStrictInAnyCase(w *rule.Walk, e *graph.Event, awaited wait) bool {
+	verdict, _ := wake(w, awaited)
+	return !w.WantsStrict && w.Root.Contract.Resyncs && !e.ReturnsResult() && verdict != unreadable
 }
 
 const writes = graph.OwnWrite | graph.StatusWrite

@@ -112,7 +112,7 @@ func (s *invocation) configure(t *target, dir string) (err error) {
 	// The command lists what is unjudged itself, and not as findings.
 	t.options = t.settings.Options()
 	t.options.RequireCoverage, t.options.Debug = false, s.debug
-	t.Config = load.Config{Dir: dir, Patterns: s.patterns, Tags: s.tags, Excludes: t.settings.Excludes, Progress: io.Discard}
+	t.Config = load.Config{Dir: dir, Patterns: s.patterns, Tags: s.tags, Excludes: t.settings.Excludes, Listings: load.Listings{}, Progress: io.Discard}
 	if isTerminal(s.stderr) {
 		t.Progress = s.stderr
 	}

@@ -137,27 +137,28 @@ func (e *Event) isOwnWrite() bool {
 	return write.Kind == subject.Kind() || write.Body.Effect != patchbody.None
 }
 
-// outlook says where some things can still happen.
-type outlook struct {
-	// doers are the events that may do any of them.
-	doers []*Event
-	// table gives for each node, by index, the condition under which some path from it does. It is nil if there are no doers.
-	table []Cond
-}
-
-func (g *Graph) outlookOf(things Action) outlook {
-	known, ok := g.outlooks[things]
+// Doers gives the events that may do any of the things.
+func (g *Graph) Doers(things Action) []*Event {
+	doers, ok := g.doers[things]
 	if !ok {
-		does := func(e *Event) Cond { return e.Does(things) }
 		for _, e := range g.Events {
-			if does(e) != False {
-				known.doers = append(known.doers, e)
+			if e.Does(things) != False {
+				doers = append(doers, e)
 			}
 		}
-		if known.doers != nil {
-			known.table = (&sweep{Flow: g.Flow, since: never}).outlook(g.Start(), does)
-		}
-		g.outlooks[things] = known
+		g.doers[things] = doers
 	}
-	return known
+	return doers
+}
+
+// outlookAt gives the condition under which some path from the node does any of the things.
+func (g *Graph) outlookAt(n *Node, things Action) Cond {
+	doers := g.Doers(things)
+	if len(doers) == 0 || doers[len(doers)-1].node.Before(n) {
+		return False
+	}
+	if g.outlooks[things] == nil {
+		g.outlooks[things] = (&sweep{Flow: g.Flow, since: never}).outlook(g.Start(), func(e *Event) Cond { return e.Does(things) })
+	}
+	return g.outlooks[things][n.index]
 }

@@ -39,7 +39,9 @@ type Graph struct {
 	// saved holds the edits that some write may send, sent those that one is seen to, created
 	// those that a Create sends, and lost those that a write leaves out.
 	saved, sent, created, lost map[Place]bool
-	outlooks                   map[Action]outlook
+	// doers and outlooks hold what has been worked out for some actions. An outlook has a condition for each node, by index.
+	doers    map[Action][]*Event
+	outlooks map[Action][]Cond
 }
 
 // Site is a piece of syntax that must be judged.
@@ -86,7 +88,7 @@ func (g *Graph) Finish() {
 	}
 	slices.Sort(g.failures)
 	g.saved, g.sent, g.created, g.lost = map[Place]bool{}, map[Place]bool{}, map[Place]bool{}, map[Place]bool{}
-	g.outlooks = map[Action]outlook{}
+	g.doers, g.outlooks = map[Action][]*Event{}, map[Action][]Cond{}
 	for _, e := range g.Events {
 		switch {
 		case e.Kind == Exit || e.Kind == Restart:

@@ -79,11 +79,10 @@ func (p Paths) DoubtSince(earlier *Event) *Doubt {
 
 // Able keeps the paths that can go on to do any of the things. The event itself counts.
 func (p Paths) Able(things Action) Paths {
-	table := p.graph.outlookOf(things).table
-	if table == nil {
-		return Paths{p.Event, False}
+	if p.Given == False {
+		return p
 	}
-	return p.And(table[p.node.index])
+	return p.And(p.graph.outlookAt(p.node, things))
 }
 
 // Can reports whether some path goes on to do any of the things. If none can, no doubt changes that.
@@ -165,7 +164,7 @@ func (p Paths) First(things Action) *Event {
 	if !p.Can(things) {
 		return nil
 	}
-	doers := p.graph.outlookOf(things).doers
+	doers := p.graph.Doers(things)
 	for _, e := range doers[:len(doers)-1] {
 		if e == p.Event && p.And(e.Does(things)).Exist() || p.Before(e) && p.Then(e).And(e.Does(things)).Exist() {
 			return e

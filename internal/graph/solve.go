@@ -89,7 +89,8 @@ func (f *Flow) Conceivable(n *Node, cond Cond) bool {
 	if cond == True || cond == False {
 		return cond == True
 	}
-	q := question{climb(n, f.Top(cond), shortcutOf), cond}
+	n = climb(n, f.Top(cond), shortcutOf)
+	q := question{n.id, cond}
 	answer, known := f.conceivable[q]
 	if !known {
 		effort := guessEffort
@@ -97,7 +98,7 @@ func (f *Flow) Conceivable(n *Node, cond Cond) bool {
 			effort = retryEffort
 		}
 		s := f.newSweep(effort)
-		if answer = s.solve(q.node, cond); s.exhausted {
+		if answer = s.solve(n, cond); s.exhausted {
 			answer, f.costly[cond] = true, true
 		}
 		f.conceivable[q] = answer
@@ -107,7 +108,7 @@ func (f *Flow) Conceivable(n *Node, cond Cond) bool {
 
 // question asks whether some path gets to the node with the condition true.
 type question struct {
-	node *Node
+	node bdd.Var
 	cond Cond
 }
 

@@ -43,11 +43,17 @@ type imports struct {
 
 func importSummaries(pass *analysis.Pass) imports {
 	all := imports{ir.NewProgram(), map[string][]ir.Target{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	var (
+		facts []summary
+		funcs int
+	)
 	for _, pkg := range pass.Pkg.Imports() {
-		var fact summary
-		if !pass.ImportPackageFact(pkg, &fact) {
-			continue
+		if fact := new(summary); pass.ImportPackageFact(pkg, fact) {
+			facts, funcs = append(facts, *fact), funcs+len(fact.Funcs)
 		}
+	}
+	all.program.Funcs = make(map[string]*ir.Func, funcs/2) // they overlap
+	for _, fact := range facts {
 		for _, fn := range fact.Funcs {
 			all.program.Funcs[fn.ID] = fn
 		}

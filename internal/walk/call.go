@@ -46,33 +46,24 @@ func (c *Call) With(i int, arg *Value) *Call {
 // deferredCall is a call that runs at the end of its function, on the paths that deferred it.
 type deferredCall struct {
 	when graph.Cond
-	stmt *ir.Node
-	call func() []*Value
+	call *Call
 }
 
 // call runs a Call statement.
 func (w *Walker) call(n *ir.Node) {
 	c := &Call{Stmt: n, Results: n.Results(), nothing: w.Nil}
 	callee := n.Callee()
-	direct := callee.Op == ir.FuncRef && len(callee.Operands) == 0
-	if !direct {
+	if callee.Op != ir.FuncRef || len(callee.Operands) > 0 {
 		c.Callee = w.eval(callee)
 	}
 	c.Args = w.evalAll(n.Args())
-	owner := w.frame.Func
-	run := func() []*Value {
-		if direct {
-			return w.callRef(c, callee, owner)
-		}
-		return w.callValue(c, c.Callee)
-	}
 	if n.Has(ir.Deferred) {
-		w.frame.defers = append(w.frame.defers, deferredCall{w.Passed(w.Here), n, run})
+		w.frame.defers = append(w.frame.defers, deferredCall{w.Passed(w.Here), c})
 		return
 	}
 	outer := w.stmt
 	w.stmt = n
-	results := run()
+	results := w.perform(c)
 	w.stmt = outer
 	for i := range c.Results {
 		if slot := &c.Results[i]; i < len(results) && results[i] != nil {
@@ -81,6 +72,14 @@ func (w *Walker) call(n *ir.Node) {
 			w.frame.locals[slot.N] = w.Fresh(slot)
 		}
 	}
+}
+
+// perform makes a call of the running function, whose operands have been evaluated.
+func (w *Walker) perform(c *Call) []*Value {
+	if c.Callee == nil {
+		return w.callRef(c, c.Stmt.Callee(), w.frame.Func)
+	}
+	return w.callValue(c, c.Callee)
 }
 
 // Invoke calls a function value on behalf of the library function that is running.

@@ -142,8 +142,8 @@ func (w *Walker) runDeferred() {
 	w.deferred = true
 	for i := len(f.defers) - 1; i >= 0 && w.Here != nil; i-- {
 		d := f.defers[i]
-		w.syntax, w.stmt = d.stmt.Syntax, d.stmt
-		w.When(d.when, func() { d.call() })
+		w.syntax, w.stmt = d.call.Stmt.Syntax, d.call.Stmt
+		w.When(d.when, func() { w.perform(d.call) })
 	}
 	w.deferred, w.stmt = deferred, stmt
 }

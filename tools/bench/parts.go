@@ -128,7 +128,7 @@ func (b *bench) options() error {
 		return err
 	}
 	return b.compare("Options", after(restore,
-		b.lint(), b.lint("-format=json"), b.lint("-format=sarif"), b.lint("-format=github"), write, read, b.lint("-diff"), fix)...)
+		b.lint(), b.lint("-format=json"), b.lint("-format=sarif"), b.lint("-format=github"), b.lint("-coverage"), write, read, b.lint("-diff"), fix)...)
 }
 
 // drivers times the other two drivers with the dependencies compiled, and nothing analysed yet.

@@ -36,8 +36,29 @@ func (l *listed) files() []string {
 	return paths
 }
 
-// list runs the go command. It gives the packages, each after its imports, and the patterns' own problems.
-func list(ctx context.Context, cfg Config) (packages []*listed, unmatched []string, err error) {
+// listing is what one run of the go command says: the packages, each after its imports, and the patterns' own problems.
+type listing struct {
+	packages  []*listed
+	unmatched []string
+}
+
+// Listings holds listings by the command that gave them.
+type Listings map[string]*listing
+
+// list runs the go command, unless it has been run like that before.
+func (known Listings) list(ctx context.Context, cfg Config) (*listing, error) {
+	key := fmt.Sprintf("%q %q", cfg.Env, cfg.Patterns)
+	if known[key] != nil {
+		return known[key], nil
+	}
+	result, err := list(ctx, cfg)
+	if known != nil {
+		known[key] = result
+	}
+	return result, err
+}
+
+func list(ctx context.Context, cfg Config) (*listing, error) {
 	args := append([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", listFields}, cfg.tagFlags()...)
 	cmd := cfg.command(ctx, append(append(args, "--"), cfg.Patterns...)...)
 	var stdout bytes.Buffer
@@ -47,23 +68,24 @@ func list(ctx context.Context, cfg Config) (packages []*listed, unmatched []stri
 		err = cmd.Start()
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot run the go command: %w", err)
+		return nil, fmt.Errorf("cannot run the go command: %w", err)
 	}
 	unmatched, complaints := sortMessages(stderr, cfg.Progress)
 	if err := cmd.Wait(); err != nil {
-		return nil, nil, errors.New(strings.Join(complaints, "\n"))
+		return nil, errors.New(strings.Join(complaints, "\n"))
 	}
+	var packages []*listed
 	for decoder := json.NewDecoder(&stdout); decoder.More(); {
 		pkg := new(listed)
 		if err := decoder.Decode(pkg); err != nil {
-			return nil, nil, fmt.Errorf("reading the output of go list: %w", err)
+			return nil, fmt.Errorf("reading the output of go list: %w", err)
 		}
 		packages = append(packages, pkg)
 	}
 	if cfg.MayMatchNothing {
 		unmatched = nil
 	}
-	return packages, unmatched, nil
+	return &listing{packages, unmatched}, nil
 }
 
 func (cfg Config) tagFlags() []string {

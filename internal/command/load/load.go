@@ -41,6 +41,8 @@ type Config struct {
 	Extra skeleton.Demand
 	// Overlay replaces the contents of first-party files, by absolute path. They may import only what the packages already depend on.
 	Overlay map[string][]byte
+	// Listings, if set, keeps what the go command has said, for another load in the same folder.
+	Listings Listings
 	// Progress receives the go command's word of each download.
 	Progress io.Writer
 }
@@ -114,23 +116,23 @@ func Each(ctx context.Context, cfg Config, visit func(*Package) error) Outcome {
 		running sync.WaitGroup
 		envErr  error
 	)
-	listing, listed := context.WithCancel(ctx)
+	untilListed, listed := context.WithCancel(ctx)
 	running.Go(func() {
 		if l.env, envErr = readEnvironment(ctx, cfg); envErr == nil {
-			l.parseEarly(listing)
+			l.parseEarly(untilListed)
 		}
 	})
-	packages, unmatched, err := list(ctx, cfg)
+	listing, err := cfg.Listings.list(ctx, cfg)
 	listed()
 	if running.Wait(); cmp.Or(err, envErr) != nil {
 		return Outcome{Problems: []Problem{{Message: cmp.Or(err, envErr).Error()}}}
 	}
-	units := l.plan(packages)
+	units := l.plan(listing.packages)
 	l.read(units)
 	runAll(l.tasks(units, visit))
 
 	outcome := Outcome{CgoOff: l.env.Cgo == "0"}
-	for _, message := range unmatched {
+	for _, message := range listing.unmatched {
 		outcome.Problems = append(outcome.Problems, Problem{Message: message})
 	}
 	outcome.Problems = append(outcome.Problems, l.problems(units)...)
