@@ -5,6 +5,7 @@ import (
 	_ "embed" // for the rule's page
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/rule"
@@ -112,7 +113,7 @@ func deletionTestFor(w *rule.Walk, paths graph.Paths) *graph.Event {
 
 // askLateWork reports work that the live path does and that a deleting object reaches too, once its last chance to turn off has passed.
 func askLateWork(w *rule.Walk) {
-	released := graph.False
+	released := sync.OnceValue(func() graph.Cond { return letsGo(w) })
 	for _, events := range w.ByPlace(func(e *graph.Event) bool { return e.Does(graph.Builds) != graph.False }) {
 		var late []graph.Paths
 		for _, e := range events {
@@ -123,10 +124,7 @@ func askLateWork(w *rule.Walk) {
 		if len(late) == 0 || !slices.ContainsFunc(events, func(e *graph.Event) bool { return e.When(w.Deleting().Not()).Exist() }) {
 			continue
 		}
-		if released == graph.False {
-			released = letsGo(w)
-		}
-		if work := late[len(late)-1]; !isMeant(w, late, released) && w.Proven(w.EntryOr(work.At), work) {
+		if work := late[len(late)-1]; !isMeant(w, late, released()) && w.Proven(w.EntryOr(work.At), work) {
 			test := deletionTestFor(w, work)
 			at, towardsWork := graph.Meet(test.At, work.At)
 			report(w, at, rule.Error, lateWork, func(d *rule.Defect) {

@@ -133,6 +133,15 @@ func TestSameFindings(t *testing.T) {
 	}
 }
 
+func TestPackageWithOnlyTests(t *testing.T) {
+	dir := testenv.Copy(t, testenv.Module(t, "example"))
+	testenv.Write(t, filepath.Join(dir, "smoke", "smoke_test.go"), "package smoke\n")
+	outcome := runGolangci(t, dir, strings.NewReplacer(), "--tests=false")
+	if outcome.Want(t, 1); !strings.Contains(outcome.Stdout, "unlockedpatch") {
+		t.Errorf("no finding in:\n%s", outcome.Stdout)
+	}
+}
+
 // A helper of a locally replaced module is followed only if the module is named, and a file that uses cgo is the user's own.
 func TestSameFindingsWithReplacedModuleAndCgo(t *testing.T) {
 	dir := testenv.Copy(t, testenv.Module(t, "example"))

@@ -53,7 +53,8 @@ func New(rules []*rule.Rule, options *Options) *analysis.Analyzer {
 		FactTypes:  []analysis.Fact{new(summary)},
 		ResultType: reflect.TypeFor[*Result](),
 		Run: func(pass *analysis.Pass) (result any, err error) {
-			if pass.Module == nil || !IsFirstParty(pass.Module.Path, pass.Module.Version, options.FirstParty) {
+			// A package with only tests has no files, and golangci-lint panics on the fact of such a one.
+			if len(pass.Files) == 0 || pass.Module == nil || !IsFirstParty(pass.Module.Path, pass.Module.Version, options.FirstParty) {
 				return &Result{}, nil
 			}
 			defer func() {
@@ -121,6 +122,8 @@ func analyse(pass *analysis.Pass, rules []*rule.Rule, options *Options) *Result 
 	if result.Unjudged = pkg.Unjudged; debugged != "" {
 		result.Debug = describeWalks(pkg, debugged)
 	}
-	pass.ExportPackageFact(summarise(pkg, imported.immutable))
+	if pass.Pkg.Name() != "main" { // only tests can import that, and its fact would be the largest of all
+		pass.ExportPackageFact(summarise(pkg, imported.immutable))
+	}
 	return result
 }
