@@ -104,3 +104,33 @@ func TestTrialRunsOutOfSteps(t *testing.T) {
 		t.Error("the limit outlasts the trial")
 	}
 }
+
+func TestDiscardKeepsWhatIsAsked(t *testing.T) {
+	table, random := bdd.New(), rand.New(rand.NewPCG(3, 4)) //nolint:gosec // A repeatable sample.
+	pool := atoms(table)
+	for range 500 {
+		table.Try(100_000)
+		first := combine(table, random, pool)
+		combine(table, random, pool)
+		second := combine(table, random, append(pool[:variables:variables], first))
+		table.Discard(&first.cond, &second.cond)
+		for _, f := range []formula{first, second} {
+			if got := truthTable(table, f.cond); got != f.truth {
+				t.Fatalf("truth table %x, want %x", got, f.truth)
+			}
+		}
+		pool = append(pool, second)
+	}
+}
+
+// The parity of n variables has n nodes and 2ⁿ paths, so this ends only if each node is met once.
+func TestSizeOfASharedFormula(t *testing.T) {
+	const n = 100
+	table, odd := bdd.New(), bdd.False
+	for v := range bdd.Var(n) {
+		odd = table.Xor(odd, table.Is(v+1))
+	}
+	if got := len(table.Support(odd)); got != n || table.Exceeds(odd, n) || !table.Exceeds(odd, n-1) {
+		t.Errorf("it has %d variables, and exceeds %d nodes: %t", got, n, table.Exceeds(odd, n))
+	}
+}
