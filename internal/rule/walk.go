@@ -194,7 +194,7 @@ func (w *Walk) ReportMissing(read *graph.Event, severity Severity) (defect *Defe
 	if defect = w.Report(at, severity, read.At); defect != nil {
 		w.Explain(defect, read.At, "the request is made here")
 		for call := at.Caller; call.Valid(); call = call.Caller {
-			w.Explain(defect, call, "the error passes through this call")
+			w.Explain(defect, call, "the request is reached through this call")
 		}
 	}
 	return defect, at

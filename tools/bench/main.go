@@ -33,7 +33,7 @@ func run() (err error) {
 	flag.StringVar(&b.golangci, "golangci", "golangci-lint", "a golangci-lint `command`; the drivers part needs the plugin in it")
 	flag.IntVar(&b.runs, "runs", 5, "how many `runs` give a median; a run of over a minute stands alone")
 	project := flag.String("project", "../example", "`folder` of the module to lint")
-	parts := flag.String("parts", "states,growth", "comma-separated `parts`: states, options, drivers, scale, growth")
+	parts := flag.String("parts", "states,growth", "comma-separated `parts`: states, options, modules, drivers, scale, growth")
 	flag.Parse()
 
 	if b.scratch, err = os.MkdirTemp("", "finalizerlint-bench"); err != nil {
@@ -45,7 +45,9 @@ func run() (err error) {
 		return err
 	}
 	for name := range strings.SplitSeq(*parts, ",") {
-		part := map[string]func() error{"states": b.states, "options": b.options, "drivers": b.drivers, "scale": b.scale, "growth": b.growth}[name]
+		part := map[string]func() error{
+			"states": b.states, "options": b.options, "modules": b.modules, "drivers": b.drivers, "scale": b.scale, "growth": b.growth,
+		}[name]
 		if part == nil {
 			return fmt.Errorf("unknown part %q", name)
 		}

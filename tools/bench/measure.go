@@ -62,9 +62,8 @@ func (b *bench) once(c command) (cost, error) {
 	return cost{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peak}, nil
 }
 
-// compare times the commands in turn, so that a drift of the machine hits all
-// alike. It prints the medians, and how many times the first's wall time each takes.
-func (b *bench) compare(title string, commands ...command) error {
+// medians times the commands in turn, so that a drift of the machine hits all alike.
+func (b *bench) medians(commands ...command) ([]cost, error) {
 	costs := make([][]cost, len(commands))
 	for range b.runs {
 		for i, c := range commands {
@@ -73,16 +72,34 @@ func (b *bench) compare(title string, commands ...command) error {
 			}
 			measured, err := b.once(c)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			costs[i] = append(costs[i], measured)
 		}
 	}
+	medians := make([]cost, len(commands))
+	for i := range costs {
+		medians[i] = median(costs[i])
+	}
+	return medians, nil
+}
+
+// compare prints the commands' medians, each beside the first's.
+func (b *bench) compare(title string, commands ...command) error {
+	costs, err := b.medians(commands...)
+	if err != nil {
+		return err
+	}
 	fmt.Println(title)
 	for i, c := range commands {
-		fmt.Printf("  %-28s %v %8.2f x\n", c.label, median(costs[i]), float64(median(costs[i]).wall)/float64(median(costs[0]).wall))
+		costs[i].print(c.label, costs[0])
 	}
 	return nil
+}
+
+// print ends the line with how many times the base's wall time this is.
+func (c cost) print(label string, base cost) {
+	fmt.Printf("  %-32s %v %8.2f x\n", label, c, float64(c.wall)/float64(base.wall))
 }
 
 func median(costs []cost) cost {

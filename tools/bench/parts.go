@@ -131,6 +131,36 @@ func (b *bench) options() error {
 		b.lint(), b.lint("-format=json"), b.lint("-format=sarif"), b.lint("-format=github"), b.lint("-coverage"), write, read, b.lint("-diff"), fix)...)
 }
 
+// modules times -all-modules against a run in each module.
+func (b *bench) modules() error {
+	commands := []command{b.lint("-all-modules")}
+	err := fs.WalkDir(os.DirFS(b.project), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == ".":
+		case entry.IsDir() && (entry.Name() == "vendor" || entry.Name() == "testdata" || strings.ContainsAny(entry.Name()[:1], "._")):
+			return fs.SkipDir
+		case entry.Name() == "go.mod":
+			commands = append(commands, b.lint("-C", filepath.Dir(path)))
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	costs, err := b.medians(commands...)
+	if err != nil {
+		return err
+	}
+	var sum cost
+	for _, each := range costs[1:] {
+		sum = cost{sum.wall + each.wall, sum.cpu + each.cpu, max(sum.peak, each.peak)}
+	}
+	fmt.Println("Modules")
+	sum.print(fmt.Sprintf("the sum of %d runs", len(costs)-1), sum)
+	costs[0].print(commands[0].label, sum)
+	return nil
+}
+
 // drivers times the other two drivers with the dependencies compiled, and nothing analysed yet.
 func (b *bench) drivers() error {
 	plain := b.golangciWith("govet")
