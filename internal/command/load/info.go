@@ -13,7 +13,7 @@ import (
 // Making and growing them would cost a third of each check.
 type infoPool [bits.UintSize]sync.Pool
 
-func (p *infoPool) of(size skeleton.Size) *sync.Pool { return &p[bits.Len(uint(size.Expressions))] } //nolint:gosec // It is a count.
+func (p *infoPool) of(size skeleton.Size) *sync.Pool { return &p[bits.Len(uint(size.Expressions))] }
 
 func (p *infoPool) get(size skeleton.Size) *types.Info {
 	if info, ok := p.of(size).Get().(*types.Info); ok {

@@ -55,9 +55,9 @@ func Below(dir string, excludes func(path string) bool) (found []string, err err
 // GoFiles yields the Go files, other than tests, in and below dir, as far as "./..." goes from there. It passes over what it cannot read.
 func GoFiles(dir string, excludes func(path string) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // the function gives no error
+		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error { // the function gives no error
 			switch {
-			case err != nil || path == dir:
+			case path == dir:
 			case entry.IsDir() && (isPassedOver(entry.Name()) || excludes(path) || isRoot(path)):
 				return fs.SkipDir
 			case entry.Type().IsRegular() && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") && !yield(path):

@@ -15,7 +15,7 @@ func readSpans(path string) ([]span, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // It is only read.
+	defer file.Close()
 	src := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(src)
 	src.Reset()
