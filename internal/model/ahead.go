@@ -1,7 +1,9 @@
 package model
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -23,9 +25,19 @@ type plannedWalk struct {
 func (r *roots) plan(root *ir.Func) *plannedWalk {
 	options := r.optionsFor(root)
 	if known := r.planned[root]; known == nil || known.callersInDoubt != (options.Callers != nil) {
-		r.planned[root] = &plannedWalk{options.Callers != nil, sync.OnceValues(func() (*graph.Graph, error) { return kube.Walk(r.Program, root, options) })}
+		r.planned[root] = &plannedWalk{options.Callers != nil, sync.OnceValues(func() (*graph.Graph, error) {
+			defer addStackToPanic()
+			return kube.Walk(r.Program, root, options)
+		})}
 	}
 	return r.planned[root]
+}
+
+// addStackToPanic keeps the place of a panic that another goroutine will report.
+func addStackToPanic() {
+	if cause := recover(); cause != nil {
+		panic(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+	}
 }
 
 // walkAhead starts the walks of the functions, all but the first. It starts no more once stop is called, which waits for those that run.

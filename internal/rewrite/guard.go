@@ -117,7 +117,7 @@ func (e *Editor) guardTest(g guarded, test *ast.IfStmt) bool {
 	} else if e.hasSideEffects(test.Cond, g.write) {
 		return false
 	}
-	keepsValue := variable == nil || variable.Pos() >= test.Pos() || e.isNilBefore(variable, g.stmt)
+	keepsValue := variable == nil || isDeclaredIn(variable, test) || e.isNilBefore(variable, g.stmt)
 	return keepsValue && e.onlyHandlesError(test, g.write, variable) && e.wrap(g, test)
 }
 
@@ -127,7 +127,7 @@ func (e *Editor) guardAssignment(g guarded, writing *ast.AssignStmt, rest []ast.
 	if !ok || variable == nil {
 		return ok && e.wrap(g, writing)
 	}
-	isNew := variable.Pos() >= writing.Pos()
+	isNew := isDeclaredIn(variable, writing)
 	if !isNew && !e.isNilBefore(variable, g.stmt) {
 		return false
 	}
@@ -255,12 +255,16 @@ func (e *Editor) extendTest(edit, write ast.Node) bool {
 		then, ok = e.successOf(writing, write, nil, test.Pos())
 	case *ast.IfStmt:
 		variable, stores := e.errorVariable(writing.Init, write)
-		ok = stores && variable != nil && variable.Pos() > writing.Pos() && !e.hasSideEffects(writing.Init, write) && e.onlyHandlesError(writing, write, variable)
+		ok = stores && variable != nil && isDeclaredIn(variable, writing) && !e.hasSideEffects(writing.Init, write) && e.onlyHandlesError(writing, write, variable)
 	default:
 		ok = false
 	}
 	e.replace(e.lineStart(brace)-token.Pos(len(e.newline)), e.lineEnd(brace), "")
 	return ok && e.enclose(g, writing, then)
+}
+
+func isDeclaredIn(variable types.Object, stmt ast.Stmt) bool {
+	return stmt.Pos() <= variable.Pos() && variable.Pos() < stmt.End()
 }
 
 func declares(stmt ast.Stmt) bool {

@@ -22,6 +22,10 @@ func (r *callers) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, er
 		return ctrl.Result{}, checked(ctx, r, w)
 	case "errorUsedLater":
 		return ctrl.Result{}, errorUsedLater(ctx, r, w)
+	case "keptInPackage":
+		return ctrl.Result{}, keptInPackage(ctx, r, w)
+	case "storedInPackage":
+		return ctrl.Result{}, storedInPackage(ctx, r, w)
 	case "returned":
 		return ctrl.Result{}, returned(ctx, r, w)
 	case "spacedOut":

@@ -165,3 +165,18 @@ func testedThenPatched(ctx context.Context, c client.Client, w *api.Widget) erro
 	}
 	return kit.Work(ctx, c)
 }
+
+// lastError is declared in a later file. A guard would leave an old error in it.
+func keptInPackage(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	if lastError = c.Update(ctx, w); lastError != nil {
+		return lastError
+	}
+	return nil
+}
+
+func storedInPackage(ctx context.Context, c client.Client, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, api.Finalizer) // want "unconditionalwrite"
+	lastError = c.Update(ctx, w)
+	return lastError
+}

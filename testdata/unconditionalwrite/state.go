@@ -1,0 +1,3 @@
+package unconditionalwrite
+
+var lastError error
