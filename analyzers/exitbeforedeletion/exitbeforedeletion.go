@@ -68,6 +68,7 @@ func askRefusal(w *rule.Walk, e *graph.Event) {
 }
 
 func askDecision(w *rule.Walk, d graph.Decision) {
+	// BlocksRemoval asks the first question too. It comes first because it rules out most decisions at the least cost.
 	if !d.Other.Can(graph.OwnRemoval) || causeOf(w, d) == "" && !d.Can(graph.TerminalExit) || !d.BlocksRemoval() || !d.When(w.Deleting().Not()).Exist() {
 		return
 	}

@@ -192,8 +192,7 @@ func isUnsentWipe(pass *rule.Pass, e ast.Expr, sent map[string]bool) bool {
 	if body, ok := patchbody.Parse(text); !ok || sent[text] || body.Effect != patchbody.Nullifies || body.Operations || body.Manifest {
 		return false
 	}
-	file := pass.Files[slices.IndexFunc(pass.Files, func(file *ast.File) bool { return file.FileStart <= e.Pos() && e.Pos() < file.FileEnd })]
-	path, _ := astutil.PathEnclosingInterval(file, e.Pos(), e.End())
+	path, _ := astutil.PathEnclosingInterval(pass.FileAt(e.Pos()), e.Pos(), e.End())
 	switch parent := path[slices.Index(path, ast.Node(e))+1].(type) {
 	case *ast.BinaryExpr, *ast.CaseClause:
 		return false // part of a longer text, or compared

@@ -23,10 +23,10 @@ func ask(w *rule.Walk) {
 			continue
 		}
 		for _, decision := range e.Decisions() {
-			if awaited, ok := liveWait(w, decision); ok && matters(w, awaited) && !isStrictInAnyCase(w, e, awaited) {
+			if awaited, ok := liveWait(w, decision); ok && matters(w, awaited, !e.ReturnsResult()) {
 				askLive(w, decision.Assuming(w.Deleting().Not(), w.Gone.Not()), awaited)
 			}
-			if awaited, ok := deletionWait(w, decision); ok && len(w.DeletionTests) > 0 && matters(w, awaited) {
+			if awaited, ok := deletionWait(w, decision); ok && len(w.DeletionTests) > 0 && matters(w, awaited, false) {
 				askDeleting(w, decision.Assuming(w.Deleting(), w.AfterDeletionTest(e)), awaited)
 			}
 		}
@@ -34,18 +34,14 @@ func ask(w *rule.Walk) {
 }
 
 // matters reports whether a gate that waits so would be of any interest. The wiring is far cheaper to ask than the paths.
-func matters(w *rule.Walk, awaited wait) bool {
+// A live object's gate that a helper decides is strict only where the framework resyncs: see [report].
+func matters(w *rule.Walk, awaited wait, liveInHelper bool) bool {
 	verdict, _ := wake(w, awaited)
-	if awaited.what == ownFinalizer {
-		return verdict == dropped
+	if awaited.what == ownFinalizer && verdict != dropped {
+		return false
 	}
-	return verdict != woken || w.WantsStrict
-}
-
-// isStrictInAnyCase reports whether the event lies in a helper that no exit can be in, under a framework that resyncs, and nobody will look at such a gate.
-func isStrictInAnyCase(w *rule.Walk, e *graph.Event, awaited wait) bool {
-	verdict, _ := wake(w, awaited)
-	return !w.WantsStrict && w.Root.Contract.Resyncs && !e.ReturnsResult() && verdict != unreadable
+	strictOnly := verdict == woken || liveInHelper && w.Root.Contract.Resyncs && verdict != unreadable
+	return !strictOnly || w.WantsStrict
 }
 
 const writes = graph.OwnWrite | graph.StatusWrite

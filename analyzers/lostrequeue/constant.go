@@ -66,10 +66,7 @@ func namesUnit(pass *rule.Pass, value ast.Expr) bool {
 }
 
 func isDefinedWithUnit(pass *rule.Pass, named *types.Const) bool {
-	for _, file := range pass.Files {
-		if file.FileStart > named.Pos() || named.Pos() >= file.FileEnd {
-			continue
-		}
+	if file := pass.FileAt(named.Pos()); file != nil {
 		for node := range ast.Preorder(file) {
 			if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 && spec.Pos() == named.Pos() {
 				return namesUnit(pass, spec.Values[0])

@@ -8,7 +8,7 @@ import (
 	"runtime/metrics"
 )
 
-// allowance is how many bytes the process may take before it is worth collecting any. A run is short,
+// allowance is how many bytes the process may take before it is worth collecting garbage. A run is short,
 // and most of what it makes early on stays in use. A higher GOGC would multiply a large project's heap.
 const allowance = 320 << 20
 

@@ -70,11 +70,9 @@ type index struct {
 
 func newIndex(size int) index { return index{make([]Cond, size), make([]conjunction, size)} }
 
-// maxComputed keeps the cache of conjunctions within the processor's own. Most hits are on recent entries.
-const maxComputed = 1 << 13
-
-// scatter spreads the bits of a hash.
-const scatter = 0x1E3779B97F4A7C15
+// Most hits in the cache of conjunctions are on recent entries. So it grows with the index only up to smallCache,
+// which fits in the processor's cache, and from there on keeps to a sixteenth of the index.
+const smallCache = 1 << 13
 
 const noTrial = math.MaxInt
 
@@ -312,7 +310,7 @@ func (t *Table) find(in *index, n node) int {
 }
 
 func hash(v Var, a, b Cond) int {
-	return int((int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * scatter >> 33)
+	return int((int64(v)*0x2545F491 + int64(a)*0x4F6CDD1D + int64(b)) * 0x1E3779B97F4A7C15 >> 33)
 }
 
 func (t *Table) grow(in *index, first int) {
@@ -320,7 +318,7 @@ func (t *Table) grow(in *index, first int) {
 		panic(ErrTooLarge)
 	}
 	t.nodes, in.unique = slices.Grow(t.nodes, len(in.unique)/2), make([]Cond, len(in.unique)*2)
-	if size := max(min(len(in.unique), maxComputed), len(in.unique)/16); size > len(in.computed) {
+	if size := max(min(len(in.unique), smallCache), len(in.unique)/16); size > len(in.computed) {
 		in.computed = make([]conjunction, size)
 	}
 	for i := first; i < len(t.nodes); i++ {

@@ -42,7 +42,7 @@ func (m *Memo) Set(c, result Cond) {
 
 // find gives the entry for c, or the free one where it belongs.
 func (m *Memo) find(c Cond) *memoEntry {
-	for slot := int(int64(c) * scatter >> 33); ; slot++ {
+	for slot := hash(0, False, c); ; slot++ {
 		if entry := &m.entries[slot&(len(m.entries)-1)]; entry.pass != m.pass || entry.key == c {
 			return entry
 		}

@@ -160,7 +160,7 @@ func SymbolID(obj types.Object) string {
 	return obj.Pkg().Path() + "." + obj.Name()
 }
 
-// symbol is what is known of a function, a package variable or a type.
+// symbol is what is known of a function or a package variable.
 type symbol struct {
 	id      string
 	meaning library.Meaning

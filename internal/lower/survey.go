@@ -66,7 +66,7 @@ func (p *packageLowerer) survey(root ast.Node, within *ast.FuncLit) {
 	})
 }
 
-// noteText reports whether the expression is a constant string.
+// noteText records a constant string that may be a patch, and reports whether the expression is a constant string at all.
 func (p *packageLowerer) noteText(e ast.Expr) bool {
 	value := p.Info.Types[e].Value
 	if value == nil || value.Kind() != goconstant.String {

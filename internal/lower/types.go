@@ -61,6 +61,7 @@ func (p *packageLowerer) findCandidates() (candidates []*types.Named) {
 
 // hasProductionMethod reports whether the type declares a method that is [packageLowerer.inProduction].
 func (p *packageLowerer) hasProductionMethod(named *types.Named) bool {
+	// An imported type with no summary has no method in view, which spares looking each one up.
 	if named.NumMethods() == 0 || named.Obj().Pkg() != p.Package && p.Program.Types[SymbolID(named.Obj())] == nil {
 		return false
 	}

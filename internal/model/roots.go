@@ -44,9 +44,9 @@ func walkRoots(pkg *rule.Package) map[graph.Site]bool {
 	r.walkEntries()
 	r.walkValidators()
 	r.each(func(fn *ir.Func) bool { return fn.Role == library.EventHandler && fn.Is(ir.Finalizers) })
-	isTop := func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.Referenced[fn.ID] && isWorthWalking(fn) }
-	defer r.walkAhead(r.unwalked(isTop))()
-	r.each(isTop)
+	isUncalled := func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.Referenced[fn.ID] && isWorthWalking(fn) }
+	defer r.walkAhead(r.unwalked(isUncalled))()
+	r.each(isUncalled)
 	r.each(func(fn *ir.Func) bool { return !r.hasCallers(fn) && !r.entered[fn] && isWorthWalking(fn) })
 	r.each(func(fn *ir.Func) bool { return !r.entered[fn] && !r.isCalled(fn) && fn.Is(ir.Finalizers) })
 	r.each(func(fn *ir.Func) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"path/filepath"
 	"slices"
@@ -121,6 +122,16 @@ func (p *Package) List(site Unjudged) {
 	if !p.unjudged[site] {
 		p.unjudged[site], p.Unjudged = true, append(p.Unjudged, site)
 	}
+}
+
+// FileAt gives the one of Files that holds the position, or nil.
+func (p *Package) FileAt(pos token.Pos) *ast.File {
+	for _, file := range p.Files {
+		if file.FileStart <= pos && pos < file.FileEnd {
+			return file
+		}
+	}
+	return nil
 }
 
 // Declaration gives the name of a function of this package, or for a literal its signature.

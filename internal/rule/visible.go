@@ -73,6 +73,6 @@ func (p *Package) exposes(method string) bool {
 	}
 	return slices.ContainsFunc(pkg.Scope().Names(), func(name string) bool {
 		obj := pkg.Scope().Lookup(name)
-		return slices.ContainsFunc(p.Files, func(file *ast.File) bool { return file.FileStart <= obj.Pos() && obj.Pos() < file.FileEnd }) && exported(obj)
+		return p.FileAt(obj.Pos()) != nil && exported(obj)
 	})
 }

@@ -169,7 +169,7 @@ func (w *Walker) allCases(v *Value) []Case {
 // isLeaf gives the condition that v is the leaf. It keeps its answers in the values that it marks.
 func (w *Walker) isLeaf(v, leaf *Value) graph.Cond {
 	switch {
-	case v.Kind != Choice || v.seq < leaf.seq: // a value is younger than its parts
+	case v.Kind != Choice || v.seq < leaf.seq: // a Choice cannot hold a value that was made after it
 		return bdd.Const(v == leaf)
 	case v.mark != w.marks:
 		test := func(side *Value) graph.Cond { return w.isLeaf(side, leaf) }

@@ -13,7 +13,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/command/skeleton"
 )
 
-// parsed is one file. With an error it may still have syntax.
+// parsed is one file. With an error it may still have syntax. Only a first-party file has a survey.
 type parsed struct {
 	src    []byte
 	syntax *ast.File
@@ -34,12 +34,12 @@ func (l *loader) parseEarly(ctx context.Context) {
 			if ctx.Err() != nil {
 				return
 			}
-			l.early[name] = l.parseFile(name)
+			l.early[name] = l.parseFile(name, true)
 		}
 	}
 }
 
-func (l *loader) parseFile(name string) (file parsed) {
+func (l *loader) parseFile(name string, firstParty bool) (file parsed) {
 	if file.src, file.err = os.ReadFile(l.env.pathOf(name)); file.err != nil {
 		return file
 	}
@@ -50,7 +50,9 @@ func (l *loader) parseFile(name string) (file parsed) {
 	if syntax, ok := errors.AsType[scanner.ErrorList](file.err); ok {
 		file.err = syntax[0]
 	}
-	file.survey = skeleton.NewSurvey(file.syntax)
+	if firstParty {
+		file.survey = skeleton.NewSurvey(file.syntax)
+	}
 	return file
 }
 
@@ -61,7 +63,7 @@ func (l *loader) parse(u *unit) []skeleton.Demand {
 	for _, name := range u.listed.files() {
 		file, ok := l.early[name]
 		if !ok {
-			file = l.parseFile(name)
+			file = l.parseFile(name, u.firstParty)
 		}
 		if file.err != nil && u.Error == nil {
 			u.problems = append(u.problems, file.err.Error())
