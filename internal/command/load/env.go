@@ -62,6 +62,11 @@ func (env *environment) readOverlay(dir, name string) error {
 	return err
 }
 
+// replacesFiles reports whether the go command may see other files than those on the disk, or another go.mod.
+func (env *environment) replacesFiles() bool {
+	return len(env.replaced) > 0 || strings.Contains(env.Flags, "-modfile")
+}
+
 // pathOf gives where the content is of a file that the go command has named.
 func (env *environment) pathOf(name string) string { return cmp.Or(env.replaced[name], name) }
 

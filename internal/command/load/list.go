@@ -8,8 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/finalizerlint/finalizerlint/internal/command/modules"
 )
 
 // listed is a package as the go command describes it.
@@ -46,16 +50,55 @@ type listing struct {
 type Listings map[string]*listing
 
 // list runs the go command, unless it has been run like that before.
-func (known Listings) list(ctx context.Context, cfg Config) (*listing, error) {
+func (known Listings) list(ctx context.Context, cfg Config, env func() (*environment, error)) (*listing, error) {
 	key := fmt.Sprintf("%q %q", cfg.Env, cfg.Patterns)
 	if known[key] != nil {
 		return known[key], nil
 	}
-	result, err := list(ctx, cfg)
+	var err error
+	result := listByName(ctx, cfg, env)
+	if result == nil {
+		result, err = list(ctx, cfg)
+	}
 	if known != nil {
 		known[key] = result
 	}
 	return result, err
+}
+
+// listByName lists "./..." by naming each package, which saves the go command a third of its time: for a pattern
+// it reads every file twice more, on one core. It gives nil unless the outcome is plainly what the pattern would give.
+func listByName(ctx context.Context, cfg Config, env func() (*environment, error)) *listing {
+	if !slices.Equal(cfg.Patterns, []string{"./..."}) {
+		return nil
+	}
+	folders := modules.Packages(cfg.Dir)
+	if env, err := env(); err != nil || env.replacesFiles() || len(folders) == 0 {
+		return nil
+	}
+	cfg.Patterns = slices.Sorted(maps.Keys(folders))
+	result, err := list(ctx, cfg)
+	if err != nil {
+		return nil
+	}
+	matches := false
+	for _, pkg := range result.packages {
+		switch {
+		case pkg.DepOnly:
+		case pkg.Dir != folders[pkg.ImportPath]:
+			return nil
+		case pkg.Error == nil:
+			matches = true
+		case strings.HasPrefix(pkg.Error.Err, "build constraints exclude all Go files"):
+			pkg.DepOnly = true // a pattern passes over it
+		default:
+			return nil
+		}
+	}
+	if !matches {
+		return nil
+	}
+	return result
 }
 
 func list(ctx context.Context, cfg Config) (*listing, error) {

@@ -117,12 +117,13 @@ func Each(ctx context.Context, cfg Config, visit func(*Package) error) Outcome {
 		envErr  error
 	)
 	untilListed, listed := context.WithCancel(ctx)
+	env := sync.OnceValues(func() (*environment, error) { return readEnvironment(ctx, cfg) })
 	running.Go(func() {
-		if l.env, envErr = readEnvironment(ctx, cfg); envErr == nil {
+		if l.env, envErr = env(); envErr == nil {
 			l.parseEarly(untilListed)
 		}
 	})
-	listing, err := cfg.Listings.list(ctx, cfg)
+	listing, err := cfg.Listings.list(ctx, cfg, env)
 	listed()
 	if running.Wait(); cmp.Or(err, envErr) != nil {
 		return Outcome{Problems: []Problem{{Message: cmp.Or(err, envErr).Error()}}}

@@ -1,10 +1,9 @@
-// Package modules finds the Go modules of a repository.
+// Package modules finds the Go modules of a repository, and the files in them.
 package modules
 
 import (
 	"context"
 	"io/fs"
-	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,12 +27,6 @@ func Around(dir string) string {
 	}
 }
 
-// Tree gives the folder of a pattern such as ./..., and reports whether it is such a one.
-func Tree(pattern string) (dir string, ok bool) {
-	dir, ok = strings.CutSuffix(pattern, "/...")
-	return dir, ok && (strings.HasPrefix(dir, ".") || filepath.IsAbs(dir))
-}
-
 // Below gives the folders of the modules below dir, in order. It passes over the excluded folders, and those that "./..." does.
 // The error is for a folder that could not be read; the rest is still searched.
 func Below(dir string, excludes func(path string) bool) (found []string, err error) {
@@ -52,30 +45,14 @@ func Below(dir string, excludes func(path string) bool) (found []string, err err
 	return found, err
 }
 
-// GoFiles yields the Go files, other than tests, in and below dir, as far as "./..." goes from there. It passes over what it cannot read.
-func GoFiles(dir string, excludes func(path string) bool) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error { // the function gives no error
-			switch {
-			case path == dir:
-			case entry.IsDir() && (isPassedOver(entry.Name()) || excludes(path) || isRoot(path)):
-				return fs.SkipDir
-			case entry.Type().IsRegular() && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") && !yield(path):
-				return fs.SkipAll
-			}
-			return nil
-		})
-	}
-}
-
 func isRoot(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, file))
-	return err == nil
+	info, err := os.Stat(filepath.Join(dir, file))
+	return err == nil && !info.IsDir()
 }
 
-func isPassedOver(name string) bool {
-	return name == "vendor" || name == "testdata" || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
-}
+func isPassedOver(name string) bool { return name == "vendor" || name == "testdata" || isHidden(name) }
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
 // Known gives the path of the module in dir, and of each that it requires. A go.mod that cannot be read gives none.
 func Known(dir string) []string {
