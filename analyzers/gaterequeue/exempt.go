@@ -87,8 +87,7 @@ func isComputedFromSpec(w *rule.Walk, at graph.Place) bool {
 
 func isFaultToHelper(d graph.Decision, exit graph.Paths) bool {
 	return d.At.Func.Returns(library.Result) < 0 && slices.ContainsFunc(d.Returns(d.At.Frame), func(r graph.Paths) bool {
-		smooth := r.And(d.Smoothly(r.Event).Given)
-		return r.At != exit.At && smooth.And(r.Return.Fails, r.Return.Custom.Not()).Then(exit.Event).Exist()
+		return r.At != exit.At && r.SmoothSince(d.Event).And(r.Return.Fails, r.Return.Custom.Not()).Then(exit.Event).Exist()
 	})
 }
 

@@ -48,12 +48,12 @@ func retriesAnyway(w *rule.Walk, read *graph.Event) bool {
 // triesNext reports whether a loop round the read goes on after a NotFound, and the root fails with some other error.
 func triesNext(read *graph.Event) bool {
 	for next := range read.Missing().Following(func(e *graph.Event) bool { return e.Kind == graph.NextElement && read.At.Within(e.At.Frame) }) {
-		return !next.Reaches(func(e *graph.Event) graph.Cond {
-			if e.Kind != graph.Exit {
-				return graph.False
+		for exit := range next.Following(func(e *graph.Event) bool { return e.Kind == graph.Exit }) {
+			if exit.SmoothSince(next.Event).And(exit.Return.FromRead).Exist() {
+				return false
 			}
-			return next.Smoothly(e).And(e.Return.FromRead).Given
-		})
+		}
+		return true
 	}
 	return false
 }

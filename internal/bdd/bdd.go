@@ -7,6 +7,7 @@ package bdd
 import (
 	"errors"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -60,6 +61,8 @@ type Table struct {
 	// cached are the entries of the trial's computed that are set.
 	cached []int
 	seen   Memo
+	// prints holds the fingerprints of the first nodes of the running trial.
+	prints []uint64
 }
 
 // index is an open hash table of nodes, and a lossy cache of conjunctions.
@@ -105,7 +108,7 @@ func (t *Table) Discard(keep ...*Cond) {
 	for _, n := range slices.Backward(t.nodes[t.kept:]) { // the youngest ends any run of probes that it is in
 		t.trial.unique[t.find(&t.trial, n)] = False
 	}
-	t.nodes, t.cached, t.kept, t.deadline = t.nodes[:t.kept], t.cached[:0], noTrial, math.MaxInt
+	t.nodes, t.cached, t.prints, t.kept, t.deadline = t.nodes[:t.kept], t.cached[:0], t.prints[:0], noTrial, math.MaxInt
 }
 
 // spell appends c in prefix order. A formula older than the trial stands for itself, as a node with no variable.
@@ -125,6 +128,27 @@ func (t *Table) respell(steps []node) (Cond, []node) {
 	low, rest := t.respell(steps[1:])
 	high, rest := t.respell(rest)
 	return t.make(steps[0].v, low, high), rest
+}
+
+// Fingerprint gives a hash of c that is the same in a later trial, and that is wide enough to stand for it.
+func (t *Table) Fingerprint(c Cond) uint64 {
+	for i := len(t.prints); i <= int(c>>1)-t.kept; i++ {
+		n := t.nodes[t.kept+i]
+		t.prints = append(t.prints, mix(mix(uint64(n.v), t.print(n.low)), t.print(n.high)))
+	}
+	return t.print(c)
+}
+
+func (t *Table) print(c Cond) uint64 {
+	if i := int(c>>1) - t.kept; i >= 0 {
+		return t.prints[i] ^ uint64(c&1)
+	}
+	return uint64(c)
+}
+
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0x9E3779B97F4A7C15, b^0xD6E8FEB86659FD93)
+	return high ^ low
 }
 
 // Overrun reports whether the trial's steps are spent.
@@ -174,28 +198,34 @@ func (t *Table) If(c, then, otherwise Cond) Cond {
 
 // Restrict gives c with v fixed.
 func (t *Table) Restrict(c Cond, v Var, holds bool) Cond {
-	var done map[Cond]Cond
-	var restrict func(c Cond) Cond
-	restrict = func(c Cond) Cond {
-		low, high := t.Branches(c)
-		switch top := t.Top(c); {
-		case top < v:
-			return c
-		case top == v && holds:
-			return high
-		case top == v:
-			return low
-		case done == nil:
-			done = map[Cond]Cond{}
-		}
-		result, ok := done[c]
-		if !ok {
-			result = t.make(t.Top(c), restrict(low), restrict(high))
-			done[c] = result
-		}
+	return t.RestrictAll(c, v, holds, func(other Var) bool { return other == v })
+}
+
+// RestrictAll gives c with each chosen variable fixed. Those below floor are not.
+func (t *Table) RestrictAll(c Cond, floor Var, holds bool, chosen func(Var) bool) Cond {
+	t.seen.Clear()
+	return t.restrict(c, floor, holds, chosen)
+}
+
+func (t *Table) restrict(c Cond, floor Var, holds bool, chosen func(Var) bool) Cond {
+	top := t.Top(c)
+	if top < floor {
+		return c
+	}
+	result, ok := t.seen.Get(c)
+	if ok {
 		return result
 	}
-	return restrict(c)
+	switch low, high := t.Branches(c); {
+	case !chosen(top):
+		result = t.make(top, t.restrict(low, floor, holds, chosen), t.restrict(high, floor, holds, chosen))
+	case holds:
+		result = t.restrict(high, floor, holds, chosen)
+	default:
+		result = t.restrict(low, floor, holds, chosen)
+	}
+	t.seen.Set(c, result)
+	return result
 }
 
 // Support gives the variables that c depends on, in no particular order, and perhaps more than once.

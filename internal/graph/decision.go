@@ -105,7 +105,7 @@ func (p Paths) soleQuietReturn(counts func(*Event) bool) (exit Paths, found bool
 		if !quiet.Exist() {
 			continue
 		}
-		switch quiet = quiet.And(p.Smoothly(next.Event).Given); {
+		switch quiet = quiet.SmoothSince(p.Event); {
 		case !quiet.Exist():
 		case !found:
 			exit, found = quiet, true

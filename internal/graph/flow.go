@@ -73,6 +73,9 @@ type Flow struct {
 	// conceivable holds the answers of [Flow.Conceivable], and costly the conditions for which it found none.
 	conceivable map[question]bool
 	costly      map[Cond]bool
+	// endings holds how sweeps ended, by each state that they were in. Crossings are the states of the running one.
+	endings   map[state]*ending
+	crossings []crossing
 }
 
 // A variable's number is the index of the node at which it came into being, then its rank among those of
@@ -81,6 +84,7 @@ const (
 	passedVar bdd.Var = iota
 	freeVar
 	doubtVar
+	failureVar // an unknown that says that some call fails
 
 	kindBits = 2
 	rankBits = 5
@@ -91,7 +95,10 @@ func kindOf(v bdd.Var) bdd.Var { return v & (1<<kindBits - 1) }
 
 // NewFlow returns a flow with only its start.
 func NewFlow() *Flow {
-	f := &Flow{Table: bdd.New(), stepEffort: maxStepEffort, doubts: map[bdd.Var]*Doubt{}, conceivable: map[question]bool{}, costly: map[Cond]bool{}}
+	f := &Flow{
+		Table: bdd.New(), stepEffort: maxStepEffort,
+		doubts: map[bdd.Var]*Doubt{}, conceivable: map[question]bool{}, costly: map[Cond]bool{}, endings: map[state]*ending{},
+	}
 	start := f.newNode(True)
 	start.dominator.jump, start.shortcut.jump = start, start
 	return f
@@ -119,7 +126,7 @@ func (f *Flow) UnknownAt(n *Node) Cond { return f.Is(f.newVar(n, freeVar)) }
 
 // FailureAt is as UnknownAt, for a condition that says that some call fails.
 func (f *Flow) FailureAt(n *Node) Cond {
-	v := f.newVar(n, freeVar)
+	v := f.newVar(n, failureVar)
 	f.failures = append(f.failures, v)
 	return f.Is(v)
 }
@@ -153,7 +160,7 @@ func (f *Flow) newNode(cond Cond) *Node {
 // link completes a new node with the shortcut that the sweep has found.
 func (s *sweep) link(n, dominator *Node) *Node {
 	n.waypoints = s.waypoints
-	return link(n, dominator, s.shortcut, s.doubt != nil || s.skipped)
+	return link(n, dominator, s.shortcut, s.isUnsure())
 }
 
 func link(n, dominator, shortcut *Node, unsure bool) *Node {

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -11,14 +12,16 @@ import (
 // There may be no such path: then nothing can happen on them.
 type Paths struct {
 	*Event
-	Given Cond
+	// Given is the condition. It does not say where no call may fail, which smooth does.
+	Given  Cond
+	smooth stretch
 }
 
 // All gives all paths, from the start. Their event is at no place.
-func (g *Graph) All() Paths { return Paths{&Event{graph: g, node: g.Start()}, True} }
+func (g *Graph) All() Paths { return (&Event{graph: g, node: g.Start()}).Paths() }
 
 // Paths gives all paths through the event.
-func (e *Event) Paths() Paths { return Paths{e, True} }
+func (e *Event) Paths() Paths { return Paths{Event: e, Given: True} }
 
 // When gives the paths through the event on which the conditions hold.
 func (e *Event) When(conds ...Cond) Paths { return e.Paths().And(conds...) }
@@ -38,24 +41,27 @@ func (e *Event) Missing() Paths { return e.When(e.Read.Missing) }
 func (e *Event) Found() Paths { return e.When(e.Read.Missing.Not(), e.Read.Failed.Not()) }
 
 // And keeps the paths on which the conditions hold too.
-func (p Paths) And(conds ...Cond) Paths { return Paths{p.Event, p.graph.And(p.Given, conds...)} }
+func (p Paths) And(conds ...Cond) Paths {
+	p.Given = p.graph.And(p.Given, conds...)
+	return p
+}
 
 // Then keeps the paths that go on to a later event.
-func (p Paths) Then(later *Event) Paths { return later.When(p.Given, p.Passed()) }
+func (p Paths) Then(later *Event) Paths {
+	return Paths{later, p.graph.And(p.Given, p.Passed()), p.smooth}
+}
 
 // Smoothly keeps the paths that go on to a later event with no call failing on the way.
-func (p Paths) Smoothly(later *Event) Paths {
-	g, smooth := p.graph, True
-	from, _ := slices.BinarySearch(g.failures, p.node.id)
-	to, _ := slices.BinarySearch(g.failures, later.node.id)
-	for _, failure := range g.failures[from:max(from, to)] {
-		smooth = g.And(smooth, g.Is(failure).Not())
-	}
-	return p.Then(later).And(smooth)
+func (p Paths) Smoothly(later *Event) Paths { return p.Then(later).SmoothSince(p.Event) }
+
+// SmoothSince keeps the paths on which no call has failed since the earlier event. If they had a smooth stretch before, this one extends it.
+func (p Paths) SmoothSince(earlier *Event) Paths {
+	p.smooth = stretch{min(earlier.node.id, cmp.Or(p.smooth.from, never)), p.node.id}
+	return p
 }
 
 // Exist reports whether there is any such path, if the doubts go the right way.
-func (p Paths) Exist() bool { return p.graph.Possible(p.node, p.Given) }
+func (p Paths) Exist() bool { return p.graph.possible(p.node, p.Given, p.smooth) }
 
 // Always reports whether cond holds on all of the paths.
 func (p Paths) Always(cond Cond) bool { return !p.And(cond.Not()).Exist() }
@@ -68,13 +74,13 @@ func (p Paths) Doubt() *Doubt {
 			return doubt
 		}
 	}
-	return p.graph.doubtOf(p.node, p.Given, p.graph.Start())
+	return p.graph.doubtOf(p.node, p.Given, p.smooth, p.graph.Start())
 }
 
 // DoubtSince is as Doubt, but takes for granted that the earlier event is reached. It suits
 // a defect that is complete from there on, and that no decision before it can undo.
 func (p Paths) DoubtSince(earlier *Event) *Doubt {
-	return p.graph.doubtOf(p.node, p.Given, earlier.node)
+	return p.graph.doubtOf(p.node, p.Given, p.smooth, earlier.node)
 }
 
 // Able keeps the paths that can go on to do any of the things. The event itself counts.

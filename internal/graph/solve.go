@@ -18,12 +18,16 @@ type sweep struct {
 	*Flow
 	// since is the age from which a doubt must not matter. An older one is like any unknown.
 	since bdd.Var
+	// smooth is where no call fails.
+	smooth stretch
 	// floor keeps shortcuts from leaving a region before the paths through it have met.
 	floor bdd.Var
 	// doubt is a doubt that made a difference, and skipped is true if a shortcut passed one.
 	doubt    *Doubt
 	skipped  bool
 	shortcut *Node
+	// found is true once some path is.
+	found bool
 	// exhausted is true if the sweep ran out of effort, and so has no answer.
 	exhausted bool
 	// visits counts the nodes visited, and noted is what that was at the last of the waypoints.
@@ -58,12 +62,16 @@ func (s *sweep) finish() {
 		s.waypoints = nil
 	}
 	s.frontier.clear()
-	kept := make([]*Cond, len(s.waypoints))
-	for i := range kept {
-		kept[i] = &s.waypoints[i].cond
+	kept := make([]*Cond, 0, 8)
+	for i := range s.waypoints {
+		kept = append(kept, &s.waypoints[i].cond)
 	}
 	s.Discard(kept...)
+	s.remember()
 }
+
+// isUnsure reports whether what the sweep has found may rest on a doubt.
+func (s *sweep) isUnsure() bool { return s.doubt != nil || s.skipped }
 
 // goesOn reports whether the sweep has nodes left to visit, and may.
 func (s *sweep) goesOn() bool {
@@ -78,8 +86,14 @@ func (s *sweep) insist() {
 }
 
 // Possible reports whether some path gets to n with cond true.
-func (f *Flow) Possible(n *Node, cond Cond) bool {
+func (f *Flow) Possible(n *Node, cond Cond) bool { return f.possible(n, cond, stretch{}) }
+
+func (f *Flow) possible(n *Node, cond Cond, smooth stretch) bool {
+	if cond == False {
+		return false
+	}
 	s := f.newSweep(f.questionEffort())
+	s.smooth = smooth
 	defer s.insist()
 	return s.solve(n, cond)
 }
@@ -125,48 +139,53 @@ func (f *Flow) Decided(n *Node, cond Cond) Cond {
 
 // doubtOf gives a doubt, raised after since, on which it depends that a path gets to n with cond true.
 // It gives nil if there is such a path whichever way the doubts go. Some path must be possible.
-func (f *Flow) doubtOf(n *Node, cond Cond, since *Node) *Doubt {
+func (f *Flow) doubtOf(n *Node, cond Cond, smooth stretch, since *Node) *Doubt {
 	if len(f.doubts) == 0 {
 		return nil
 	}
 	s := f.newSweep(f.questionEffort())
 	defer s.insist()
-	if s.since = since.id; s.solve(n, cond) {
+	if s.since, s.smooth = since.id, smooth; s.solve(n, cond) {
 		return nil
 	}
 	return s.doubt
 }
 
 func (s *sweep) solve(from *Node, cond Cond) bool {
-	defer s.finish()
-	if cond == False || cond == True && s.since == never {
-		return cond == True
-	}
-	for s.push(from, cond); s.goesOn(); {
+	for s.push(from, s.assumeSmooth(cond)); s.goesOn(); {
 		n, cond := s.pop()
-		if cond == True && (n.unsure == 0 || n.id <= s.since) {
-			return true
+		if s.found = cond == True && (n.unsure == 0 || n.id <= s.since) && s.lastFailure(n) == 0; s.found {
+			break
+		}
+		if earlier := s.recall(n, cond); earlier != nil {
+			s.found = earlier.found
+			break
 		}
 		s.retreat(n, cond)
 	}
-	return false
+	s.finish()
+	return s.found
 }
 
 // converge finds the nearest node from which, whatever happened before it, some path meets what the frontier asks.
 // It leaves the shortcut nil if no path does at all.
 func (s *sweep) converge() {
-	defer s.finish()
 	for s.goesOn() {
 		n, cond := s.pop()
 		if len(s.frontier) == 0 {
 			if cond == True {
-				s.shortcut = n
-				return
+				s.found, s.shortcut = true, n
+				break
 			}
 			s.noteWaypoint(n, cond)
+			if earlier := s.recall(n, cond); earlier != nil && (earlier.shortcut != nil || !earlier.found) {
+				s.adopt(n, earlier)
+				break
+			}
 		}
 		s.retreat(n, cond)
 	}
+	s.finish()
 }
 
 // retreat carries cond from n to earlier nodes, by shortcuts as far as cond does not care.
@@ -177,7 +196,7 @@ func (s *sweep) retreat(n *Node, cond Cond) {
 	if len(s.frontier) == 0 {
 		s.floor = 0
 	}
-	floor := max(s.Top(cond), s.floor)
+	floor := max(s.Top(cond), s.floor, s.lastFailure(n))
 	to := climb(n, floor, shortcutOf)
 	if to.unsure != n.unsure && n.id > s.since {
 		if to = n.shortcut.parent; to.unsure != n.unsure {
@@ -196,7 +215,7 @@ func (s *sweep) retreat(n *Node, cond Cond) {
 
 func (s *sweep) stepBack(n *Node, cond Cond) {
 	if n.joined == nil {
-		s.push(n.dominator.parent, s.And(cond, n.cond))
+		s.push(n.dominator.parent, s.And(cond, s.assumeSmooth(n.cond)))
 		return
 	}
 	if top := n.dominator.parent.id; s.floor == 0 || top < s.floor {
@@ -328,5 +347,6 @@ func (f *frontier) clear() {
 // Reset makes the flow ready for the next question after one was given up.
 func (f *Flow) Reset() {
 	f.frontier.clear()
+	f.crossings = f.crossings[:0]
 	f.Discard()
 }

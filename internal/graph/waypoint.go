@@ -27,7 +27,7 @@ const (
 // noteWaypoint records that all that the sweep has left to ask is cond at n, if that saves enough and is cheap to keep.
 func (s *sweep) noteWaypoint(n *Node, cond Cond) {
 	if s.visits-s.noted >= waypointSpacing+s.noted/2 && cond != False && !s.Exceeds(cond, maxWaypointSize) {
-		s.noted, s.waypoints = s.visits, append(s.waypoints, waypoint{n, cond, s.doubt != nil || s.skipped})
+		s.noted, s.waypoints = s.visits, append(s.waypoints, waypoint{n, cond, s.isUnsure()})
 	}
 }
 
@@ -36,7 +36,7 @@ func (s *sweep) leap(n *Node, cond Cond, floor bdd.Var) bool {
 	for _, to := range slices.Backward(n.waypoints) {
 		if to.node.id >= floor && (!to.unsure || n.id <= s.since) {
 			s.skipped = s.skipped || to.unsure
-			s.push(to.node, s.And(cond, to.cond))
+			s.push(to.node, s.And(cond, s.assumeSmooth(to.cond)))
 			return true
 		}
 	}
