@@ -130,7 +130,8 @@ func TestSizeOfASharedFormula(t *testing.T) {
 	for v := range bdd.Var(n) {
 		odd = table.Xor(odd, table.Is(v+1))
 	}
-	if got := len(table.Support(odd)); got != n || table.Exceeds(odd, n) || !table.Exceeds(odd, n-1) {
+	got := 0
+	if table.Support(odd, func(bdd.Var) { got++ }); got != n || table.Exceeds(odd, n) || !table.Exceeds(odd, n-1) {
 		t.Errorf("it has %d variables, and exceeds %d nodes: %t", got, n, table.Exceeds(odd, n))
 	}
 }

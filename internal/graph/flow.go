@@ -9,7 +9,10 @@
 // A [Graph] adds the events that rules ask about: reads, tests, edits, writes and returns.
 package graph
 
-import "github.com/finalizerlint/finalizerlint/internal/bdd"
+import (
+	"github.com/finalizerlint/finalizerlint/internal/bdd"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
+)
 
 // Cond is a condition on a path.
 type Cond = bdd.Cond
@@ -63,18 +66,19 @@ type Flow struct {
 	nodes  []*Node
 	doubts map[bdd.Var]*Doubt
 	// failures are the variables that say that a call fails. They are sorted once the walk is over.
-	failures   []bdd.Var
-	lastDoubt  bdd.Var
-	spare      []Node
+	failures  []bdd.Var
+	lastDoubt bdd.Var
+	// The nodes, and their lists of predecessors, are made in these.
+	made       scratch.Arena[Node]
+	joins      scratch.Arena[*Node]
 	frontier   frontier
-	eliminated bdd.Memo
+	eliminated scratch.Memo[Cond]
 	// stepEffort is what the question at the next branch may cost.
 	stepEffort int
 	// conceivable holds the answers of [Flow.Conceivable], and costly the conditions for which it found none.
-	conceivable map[question]bool
-	costly      map[Cond]bool
+	conceivable, costly scratch.Memo[bool]
 	// endings holds how sweeps ended, by each state that they were in. Crossings are the states of the running one.
-	endings   map[state]*ending
+	endings   scratch.Memo[*ending]
 	crossings []crossing
 }
 
@@ -88,20 +92,29 @@ const (
 
 	kindBits = 2
 	rankBits = 5
-	maxNodes = 1<<(31-rankBits-kindBits) - 1
+	maxNodes = bdd.MaxVar>>(rankBits+kindBits) - 1
 )
 
 func kindOf(v bdd.Var) bdd.Var { return v & (1<<kindBits - 1) }
 
 // NewFlow returns a flow with only its start.
 func NewFlow() *Flow {
-	f := &Flow{
-		Table: bdd.New(), stepEffort: maxStepEffort,
-		doubts: map[bdd.Var]*Doubt{}, conceivable: map[question]bool{}, costly: map[Cond]bool{}, endings: map[state]*ending{},
-	}
+	f := &Flow{Table: bdd.New(), stepEffort: maxStepEffort, doubts: map[bdd.Var]*Doubt{}}
 	start := f.newNode(True)
 	start.dominator.jump, start.shortcut.jump = start, start
 	return f
+}
+
+// Free takes back the flow's memory. Neither it nor any of its nodes may be used again.
+func (f *Flow) Free() {
+	f.Table.Free()
+	f.made.Free()
+	f.joins.Free()
+	f.eliminated.Free()
+	f.conceivable.Free()
+	f.costly.Free()
+	f.endings.Free()
+	*f = Flow{}
 }
 
 // Start is where every path begins.
@@ -143,11 +156,7 @@ func (f *Flow) DoubtAt(n *Node, doubt *Doubt) Cond {
 func (f *Flow) Passed(n *Node) Cond { return f.Is(n.id) }
 
 func (f *Flow) newNode(cond Cond) *Node {
-	if len(f.spare) == 0 {
-		f.spare = make([]Node, min(max(len(f.nodes), 8), 512))
-	}
-	n := &f.spare[0]
-	f.spare = f.spare[1:]
+	n := f.made.New()
 	if len(f.nodes) == maxNodes {
 		panic(bdd.ErrTooLarge)
 	}
@@ -208,7 +217,7 @@ func (f *Flow) Join(nodes ...*Node) *Node {
 		return dominator
 	}
 	join := f.newNode(True)
-	join.joined = make([]*Node, 0, live)
+	join.joined = f.joins.Make(live)[:0]
 	for _, n := range nodes {
 		if n != nil {
 			join.joined = append(join.joined, n)

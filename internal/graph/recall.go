@@ -3,7 +3,7 @@ package graph
 import (
 	"slices"
 
-	"github.com/finalizerlint/finalizerlint/internal/bdd"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // Most sweeps soon come to a join with the same formula as an earlier one, and would end as that did.
@@ -16,16 +16,10 @@ type ending struct {
 	waypoints []waypoint
 }
 
-// state is all that a sweep has left to ask: one formula at one join.
-type state struct {
-	fingerprint uint64
-	node        bdd.Var
-	smooth      stretch
-}
-
-// crossing is a state, with the number of visits that a sweep took to get there.
+// crossing is a join at which all that a sweep had left to ask was one formula.
 type crossing struct {
-	state
+	// state is a hash of all that, and visits how many the sweep took to get there.
+	state  uint64
 	visits int
 }
 
@@ -37,12 +31,12 @@ func (s *sweep) recall(n *Node, cond Cond) *ending {
 	if n.joined == nil || len(s.frontier) > 0 || s.since != never || cond == False {
 		return nil
 	}
-	now := state{s.Fingerprint(cond), n.id, stretch{}}
+	now := scratch.Mix(s.Fingerprint(cond), s.Passed(n).Key())
 	if last := s.lastFailure(n); last != 0 {
-		now.smooth = stretch{s.smooth.from, last + 1}
+		now = scratch.Mix(now, scratch.Key(s.smooth.from, last))
 	}
 	s.crossings = append(s.crossings, crossing{now, s.visits})
-	return s.endings[now]
+	return s.endings.At(now)
 }
 
 // adopt ends the search for a shortcut as an earlier one from n on did.
@@ -63,6 +57,6 @@ func (s *sweep) remember() {
 	}
 	end := &ending{s.found, s.shortcut, s.isUnsure(), s.waypoints}
 	for _, c := range crossings {
-		s.endings[c.state] = end
+		s.endings.Set(c.state, end)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/finalizerlint/finalizerlint/internal/bdd"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // A question "can a path get to this node with this formula true?" is answered by a sweep that
@@ -104,26 +105,21 @@ func (f *Flow) Conceivable(n *Node, cond Cond) bool {
 		return cond == True
 	}
 	n = climb(n, f.Top(cond), shortcutOf)
-	q := question{n.id, cond}
-	answer, known := f.conceivable[q]
+	question := scratch.Key(n.id, cond)
+	answer, known := f.conceivable.Get(question)
 	if !known {
 		effort := guessEffort
-		if f.costly[cond] {
+		if f.costly.At(cond.Key()) {
 			effort = retryEffort
 		}
 		s := f.newSweep(effort)
 		if answer = s.solve(n, cond); s.exhausted {
-			answer, f.costly[cond] = true, true
+			answer = true
+			f.costly.Set(cond.Key(), true)
 		}
-		f.conceivable[q] = answer
+		f.conceivable.Set(question, answer)
 	}
 	return answer
-}
-
-// question asks whether some path gets to the node with the condition true.
-type question struct {
-	node bdd.Var
-	cond Cond
 }
 
 // Decided gives True or False if cond has that value on every path to n, and otherwise cond.
@@ -250,10 +246,10 @@ func (s *sweep) eliminate(at bdd.Var, cond Cond) Cond {
 		case s.Top(low) < at && s.Top(high) < at:
 			return s.quantify(v, low, high)
 		default:
-			result, ok := s.eliminated.Get(cond)
+			result, ok := s.eliminated.Get(cond.Key())
 			if !ok {
 				result = s.quantify(v, s.eliminate(at, low), s.eliminate(at, high))
-				s.eliminated.Set(cond, result)
+				s.eliminated.Set(cond.Key(), result)
 			}
 			return result
 		}

@@ -125,5 +125,8 @@ func analyse(pass *analysis.Pass, rules []*rule.Rule, options *Options) *Result 
 	if pass.Pkg.Name() != "main" { // only tests can import that, and its fact would be the largest of all
 		pass.ExportPackageFact(summarise(pkg, imported.immutable))
 	}
+	for _, g := range slices.Concat(pkg.Graphs, pkg.Validations) {
+		g.Free()
+	}
 	return result
 }

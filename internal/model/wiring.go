@@ -38,6 +38,7 @@ func (r *roots) walkWiring() {
 				entered[other] = entered[other] || other.Is(ir.Registers) || g.Root.Is(ir.Registers)
 			}
 			r.assignRoles(g)
+			g.Free()
 		}
 	}
 	for _, controller := range r.Wiring {

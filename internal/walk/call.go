@@ -51,7 +51,8 @@ type deferredCall struct {
 
 // call runs a Call statement.
 func (w *Walker) call(n *ir.Node) {
-	c := &Call{Stmt: n, Results: n.Results(), nothing: w.Nil}
+	c := w.performed.New()
+	c.Stmt, c.Results, c.nothing = n, n.Results(), w.Nil
 	callee := n.Callee()
 	if callee.Op != ir.FuncRef || len(callee.Operands) > 0 {
 		c.Callee = w.eval(callee)
@@ -188,7 +189,7 @@ func (w *Walker) dispatchUnknown(c *Call, targets []ir.Target) []*Value {
 		fn := w.Program.Funcs[target.Func]
 		switch {
 		case fn == nil:
-		case len(targets) > 1 && !fn.Is(ir.Relevant), w.isRunning(fn, receiver):
+		case len(targets) > 1 && !fn.Is(ir.Relevant), receiver.Kind == Field && w.isInside(fn): // a wrapper is taken not to wrap its like
 			others = append(others, fn)
 		default:
 			cases = append(cases, Case{Value: w.Constant(target.Type, ir.String)})
@@ -235,14 +236,4 @@ func (w *Walker) noteGuess(method, field string) {
 		g.calls = nil
 	}
 	w.guesses[method] = g
-}
-
-// isRunning reports whether fn is a wrapper that is now calling what it wraps, which is taken not to be its like.
-func (w *Walker) isRunning(fn *ir.Func, receiver *Value) bool {
-	for f := w.frame; f != nil && receiver.Kind == Field; f = f.caller {
-		if f.Func == fn {
-			return true
-		}
-	}
-	return false
 }

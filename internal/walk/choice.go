@@ -6,6 +6,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/bdd"
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // maxCases is the most things that one value is followed as. Past it the value is unknown, and says so in its sources.
@@ -31,9 +32,9 @@ type choiceCache struct {
 	unknown *Value
 }
 
-func (v *Value) cache() *choiceCache {
+func (w *Walker) cacheOf(v *Value) *choiceCache {
 	if v.choice == nil {
-		v.choice = &choiceCache{}
+		v.choice = w.caches.New()
 	}
 	return v.choice
 }
@@ -114,7 +115,7 @@ func (w *Walker) Cases(v *Value) []Case {
 	if v.Kind != Choice {
 		return []Case{{graph.True, v}}
 	}
-	c := v.cache()
+	c := w.cacheOf(v)
 	switch {
 	case c.node == w.Here:
 		return c.cases
@@ -243,14 +244,19 @@ func (w *Walker) combine(cases []Case, operation func(*Value) *Value) *Value {
 // Fold gives the condition that holds, which is put to each thing that v may be, is true of v.
 func (w *Walker) Fold(v *Value, holds func(*Value) graph.Cond) graph.Cond {
 	p := Predicate{Holds: holds}
-	return w.Test(&p, v)
+	answer := w.Test(&p, v)
+	p.Free()
+	return answer
 }
 
 // Predicate is a question that is put to many values. It keeps its answers.
 type Predicate struct {
 	Holds   func(*Value) graph.Cond
-	answers map[*Value]graph.Cond
+	answers scratch.Memo[graph.Cond]
 }
+
+// Free forgets the answers.
+func (p *Predicate) Free() { p.answers.Free() }
 
 // Test gives the condition that the predicate is true of v.
 func (w *Walker) Test(p *Predicate, v *Value) graph.Cond {
@@ -261,14 +267,11 @@ func (w *Walker) Test(p *Predicate, v *Value) graph.Cond {
 		return w.If(v.Cond, w.ask(p.Holds, v.X), w.ask(p.Holds, v.Y))
 	}
 	test := func(v *Value) graph.Cond { return w.Test(p, v) }
-	answer, ok := p.answers[v]
+	answer, ok := p.answers.Get(v.Key())
 	if !ok {
-		if p.answers == nil {
-			p.answers = map[*Value]graph.Cond{}
-		}
 		otherwise := w.ask(test, v.Y)
 		answer = w.either(v, w.ask(test, v.X), otherwise)
-		p.answers[v] = answer
+		p.answers.Set(v.Key(), answer)
 	}
 	return answer
 }
@@ -325,8 +328,9 @@ func (w *Walker) convert(v *Value, n *ir.Node) *Value {
 			return leaf
 		}
 		named := w.newValue(leaf.Kind, leaf.Class)
+		seq := named.seq
 		*named = *leaf
-		named.Type = n.Type
+		named.Type, named.seq = n.Type, seq
 		return named
 	})
 }

@@ -145,7 +145,7 @@ func (w *Walker) Items(v *Value) []Item {
 		}
 		return v.Items
 	}
-	c := v.cache()
+	c := w.cacheOf(v)
 	if c.items == nil {
 		if c.items = w.mergeItems(v.Cond, w.Items(v.X), w.Items(v.Y)); isTooLong(c.items) {
 			c.items = w.NewList(c.items).Items

@@ -1,8 +1,11 @@
 package walk
 
 import (
+	"hash/maphash"
+
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // A call is entered the first time that it is made with arguments like its own, so the entries
@@ -14,14 +17,22 @@ import (
 const maxRecursion = 2
 
 type calls struct {
-	frames  map[graph.Frame]*graph.Frame
-	entries map[entryKey]*entry
-	guesses map[string]guess
-	// active counts the running calls of each function.
-	active map[*ir.Func]int
+	frames  scratch.Memo[*graph.Frame]
+	entries scratch.Memo[*entry]
+	// The calls and their frames are made in these.
+	performed scratch.Arena[Call]
+	entered   scratch.Arena[frame]
+	guesses   map[string]guess
 	// stmt is the Call statement that is running.
 	stmt      *ir.Node
 	embedding int
+}
+
+func (c *calls) free() {
+	c.frames.Free()
+	c.entries.Free()
+	c.performed.Free()
+	c.entered.Free()
 }
 
 type entryKey struct {
@@ -48,23 +59,24 @@ type Summary struct {
 func (w *Walker) Enter(c *Call, state uint64, budget func(*Summary) int) (results []*Value, instead *Summary) {
 	key := entryKey{c.Stmt, c.Func, state}
 	for _, arg := range c.Args {
-		key.signature = Mix(key.signature, w.signatureOf(arg))
+		key.signature = scratch.Mix(key.signature, w.signatureOf(arg))
 	}
 	var (
 		definer  graph.Place
 		captures []Item
 	)
 	if c.Ref.Op == ir.Closure {
-		definer, captures, key.signature = c.Callee.At, c.Callee.Items, Mix(key.signature, w.signatureOf(c.Callee))
+		definer, captures, key.signature = c.Callee.At, c.Callee.Items, scratch.Mix(key.signature, w.signatureOf(c.Callee))
 	}
 	if w.running(c.Func, key.signature) >= maxRecursion {
 		w.Restart()
 		return nil, nil
 	}
-	e := w.entries[key]
+	hash := maphash.Comparable(seed, key)
+	e := w.entries.At(hash)
 	if e == nil {
 		e = &entry{}
-		w.entries[key] = e
+		w.entries.Set(hash, e)
 	} else if e.done && e.spent > 0 && e.spent >= budget(&e.Summary) {
 		return nil, &e.Summary
 	}
@@ -88,8 +100,8 @@ func (w *Walker) IsTail(c *Call) bool {
 func (w *Walker) running(fn *ir.Func, key uint64) (times int) {
 	const maxDepth = 64 // for recursion whose arguments never repeat
 	depth := 0
-	for f := w.frame; f != nil && w.active[fn] > 0; f = f.caller {
-		if f.Func == fn {
+	for f := w.frame; f != nil; f = f.caller {
+		if f.runs(fn) {
 			if depth++; f.key == key || f.caller == nil || depth > maxDepth {
 				times++
 			}
@@ -98,19 +110,34 @@ func (w *Walker) running(fn *ir.Func, key uint64) (times int) {
 	return times
 }
 
+// isInside reports whether a call of the function is running.
+func (w *Walker) isInside(fn *ir.Func) bool {
+	for f := w.frame; f != nil; f = f.caller {
+		if f.runs(fn) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *frame) runs(fn *ir.Func) bool { return f.Func == fn && f.isRunning }
+
 func (w *Walker) newFrame(key graph.Frame) *frame {
-	shared := w.frames[key]
+	hash := maphash.Comparable(seed, key)
+	shared := w.frames.At(hash)
 	if shared == nil {
 		shared = new(key)
-		w.frames[key] = shared
+		w.frames.Set(hash, shared)
 	}
-	return &frame{Frame: shared, caller: w.frame}
+	f := w.entered.New()
+	f.Frame, f.caller = shared, w.frame
+	return f
 }
 
 // inline runs a function's body in a frame.
 func (w *Walker) inline(f *frame, args []*Value, captures []Item) []*Value {
 	fn, syntax := f.Func, w.syntax
-	f.locals, f.jumps = make([]*Value, fn.Slots), make([][]*graph.Node, fn.Labels)
+	f.locals, f.jumps, f.isRunning = w.lists.Make(int(fn.Slots)), make([][]*graph.Node, fn.Labels), true
 	for i := range min(len(fn.Params), len(args)) {
 		if f.locals[fn.Params[i].N] = args[i]; args[i].Kind == Nil && fn.Params[i].Class == ir.Slice {
 			f.locals[fn.Params[i].N] = w.NewList(nil)
@@ -122,7 +149,6 @@ func (w *Walker) inline(f *frame, args []*Value, captures []Item) []*Value {
 	if !w.aside || w.initial {
 		w.Entered[fn] = true
 	}
-	w.active[fn]++
 	caller := w.frame
 	w.frame, w.syntax = f, fn.Syntax
 	w.run(fn.Body)
@@ -132,7 +158,6 @@ func (w *Walker) inline(f *frame, args []*Value, captures []Item) []*Value {
 	if w.runDeferred(); w.Here != nil {
 		results = w.evalAll(fn.Results)
 	}
-	w.active[fn]--
 	w.frame, w.syntax = caller, syntax
 	return results
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func (w *Walker) evalAll(nodes []ir.Node) []*Value {
-	values := make([]*Value, len(nodes))
+	values := w.lists.Make(len(nodes))
 	for i := range nodes {
 		values[i] = w.eval(&nodes[i])
 	}
@@ -193,7 +193,7 @@ func (w *Walker) initialise(fn *ir.Func, args []*Value) (results []*Value) {
 // A function or an interface may be any of them. A list or a map has what they make of it together.
 func (w *Walker) initialiseField(owner *Value, field *ir.Node, unknown *Value) {
 	stores := w.Program.StoresTo(field)
-	if slices.ContainsFunc(stores, func(id string) bool { return w.active[w.Program.Funcs[id]] > 0 }) {
+	if slices.ContainsFunc(stores, func(id string) bool { return w.isInside(w.Program.Funcs[id]) }) {
 		return // one copies the field of another struct
 	}
 	first, isCollection := unknown, field.Class == ir.Slice || field.Class == ir.Map

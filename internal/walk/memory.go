@@ -59,6 +59,9 @@ func (w *Walker) NewStruct(n *ir.Node) *Value {
 // Init gives a field its value on every path, unless it has one.
 func (w *Walker) Init(owner *Value, name string, v *Value) {
 	if owner.slot(name) == nil {
+		if len(owner.slots) == cap(owner.slots) {
+			owner.slots = append(w.slots.Make(2*len(owner.slots) + 1)[:0], owner.slots...)
+		}
 		owner.slots = append(owner.slots, slot{name: name, value: v})
 		owner.Active = owner.Active || v.Active && owner.Kind == Struct && name[0] != '$'
 	}
@@ -82,7 +85,7 @@ const maxStores = 3
 // simplify gives the value of a field of data that was set on some paths. Such fields are set all over
 // a program, and knowing just when would tie each test of them to all that code.
 func (w *Walker) simplify(v, owner *Value) *Value {
-	c := v.cache()
+	c := w.cacheOf(v)
 	if c.unknown != nil {
 		return c.unknown
 	}

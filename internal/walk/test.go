@@ -7,6 +7,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/bdd"
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // Test is a question about values that can go either way.
@@ -17,16 +18,22 @@ type Test struct {
 }
 
 type tests struct {
-	atoms  map[atomKey]graph.Cond
-	byCond map[graph.Cond]*Test
-	byVar  map[bdd.Var]*Test
+	atoms scratch.Memo[graph.Cond]
+	// byCond holds the tests by their conditions, and byVar by the highest variables of those.
+	byCond, byVar scratch.Memo[*Test]
 	// sides holds where the paths went on which a condition held, when the code last tested it.
-	sides map[graph.Cond]*graph.Node
+	sides scratch.Memo[*graph.Node]
 }
 
-type atomKey struct {
-	form graph.Form
-	x, y *Value
+func (t *tests) free() {
+	t.atoms.Free()
+	t.byCond.Free()
+	t.byVar.Free()
+	t.sides.Free()
+}
+
+func atomKey(form graph.Form, x, y *Value) uint64 {
+	return scratch.Mix(x.Key()<<32|y.Key(), uint64(form))
 }
 
 // maxExclusive is how many constants one value is known not to equal at once.
@@ -34,8 +41,8 @@ const maxExclusive = 32
 
 // Atom gives the condition of a test that nothing decides. It is the same each time.
 func (w *Walker) Atom(form graph.Form, x, y *Value) graph.Cond {
-	key := atomKey{form, x, y}
-	cond, ok := w.atoms[key]
+	key := atomKey(form, x, y)
+	cond, ok := w.atoms.Get(key)
 	if ok {
 		return cond
 	}
@@ -55,33 +62,39 @@ func (w *Walker) Atom(form graph.Form, x, y *Value) graph.Cond {
 	if form == graph.IsZero && (x.Class == ir.String || x.Class == ir.Number) || form == graph.IsEqual && y.Kind == Const {
 		cond = w.excludeOtherConstants(x, cond)
 	}
-	w.atoms[key] = cond
+	w.atoms.Set(key, cond)
 	if w.domain.Notices(both.From) {
-		w.byVar[variable] = &Test{form, x, y, cond}
-		w.byCond[cond] = w.byVar[variable]
+		w.announce(variable, &Test{form, x, y, cond})
 	}
 	return cond
 }
 
 // excludeOtherConstants makes the condition that x equals one constant false whenever it equals an earlier one.
 func (w *Walker) excludeOtherConstants(x *Value, equal graph.Cond) graph.Cond {
-	key := atomKey{graph.IsEqual, x, nil}
-	earlier := w.atoms[key]
+	key := atomKey(graph.IsEqual, x, nil)
+	earlier := w.atoms.At(key)
 	if x.constants++; x.constants > maxExclusive {
 		return equal
 	}
-	w.atoms[key] = w.Or(earlier, equal)
+	w.atoms.Set(key, w.Or(earlier, equal))
 	return w.And(equal, earlier.Not())
 }
 
 // WasTestedForZero reports whether the code has compared an unknown value with zero.
 func (w *Walker) WasTestedForZero(v *Value) bool {
-	_, ok := w.atoms[atomKey{graph.IsZero, v, nil}]
+	_, ok := w.atoms.Get(atomKey(graph.IsZero, v, nil))
 	return ok
 }
 
 // Announce makes a condition of the domain's own a test, of which it is told when a branch depends on it.
-func (w *Walker) Announce(t *Test) { w.byVar[w.Top(t.Holds)], w.byCond[t.Holds] = t, t }
+func (w *Walker) Announce(t *Test) { w.announce(w.Top(t.Holds), t) }
+
+func (w *Walker) announce(v bdd.Var, t *Test) {
+	w.byVar.Set(w.Is(v).Key(), t)
+	w.byCond.Set(t.Holds.Key(), t)
+}
+
+func (w *Walker) testOf(v bdd.Var) *Test { return w.byVar.At(w.Is(v).Key()) }
 
 // maxCondition is the most nodes that the formula of a branch may have.
 const maxCondition = 3000
@@ -95,7 +108,8 @@ func (w *Walker) Fork(cond graph.Cond) (yes, no *graph.Node) {
 	}
 	w.Tell(cond)
 	if yes, no = w.split(w.Here, cond); yes != nil && no != nil {
-		w.sides[cond], w.sides[cond.Not()] = yes, no
+		w.sides.Set(cond.Key(), yes)
+		w.sides.Set(cond.Not().Key(), no)
 	}
 	return yes, no
 }
@@ -106,14 +120,15 @@ func (w *Walker) narrow(v *Value) *Value {
 	if !v.IsCompound() || v.choice == nil || !v.choice.hasZero {
 		return v
 	}
-	if side := w.sides[v.choice.zero]; side != nil && side.Dominates(w.Here) && v.Class == ir.Error {
+	if side := w.sides.At(v.choice.zero.Key()); side != nil && side.Dominates(w.Here) && v.Class == ir.Error {
 		return w.Nil
 	}
-	if side := w.sides[v.choice.zero.Not()]; side == nil || !side.Dominates(w.Here) {
+	if side := w.sides.At(v.choice.zero.Not().Key()); side == nil || !side.Dominates(w.Here) {
 		return v
 	}
 	known := w.newValue(Choice, v.Class)
-	known.Cond, known.X, known.Y, known.choice = graph.True, v, v, &choiceCache{zero: graph.False, hasZero: true}
+	known.Cond, known.X, known.Y = graph.True, v, v
+	*w.cacheOf(known) = choiceCache{zero: graph.False, hasZero: true}
 	return known.inherit()
 }
 
@@ -123,18 +138,23 @@ func (w *Walker) Tell(cond graph.Cond) {
 		return
 	}
 	for _, form := range [...]graph.Cond{cond, cond.Not()} {
-		if t := w.byCond[form]; t != nil {
+		if t := w.byCond.At(form.Key()); t != nil {
 			w.domain.Tested(t, graph.True)
 			return
 		}
 	}
-	vars := slices.DeleteFunc(w.Support(cond), func(v bdd.Var) bool { return w.byVar[v] == nil })
+	var vars []bdd.Var
+	w.Support(cond, func(v bdd.Var) {
+		if w.testOf(v) != nil {
+			vars = append(vars, v)
+		}
+	})
 	slices.Sort(vars)
 	vars = slices.Compact(vars)
 	for i, v := range vars {
-		t := w.byVar[v]
+		t := w.testOf(v)
 		// A comparison with one constant mentions those with earlier ones.
-		if t.Form <= graph.IsEqual && slices.ContainsFunc(vars[i+1:], func(later bdd.Var) bool { return w.byVar[later].X == t.X }) {
+		if t.Form <= graph.IsEqual && slices.ContainsFunc(vars[i+1:], func(later bdd.Var) bool { return w.testOf(later).X == t.X }) {
 			continue
 		}
 		if decides := w.Xor(w.Restrict(cond, v, true), w.Restrict(cond, v, false)); w.Possible(decides) {
@@ -157,7 +177,7 @@ func (w *Walker) IsZero(v *Value) graph.Cond {
 		if v.plain {
 			break
 		}
-		c := v.cache()
+		c := w.cacheOf(v)
 		if !c.hasZero {
 			otherwise := w.ask(w.IsZero, v.Y)
 			c.zero, c.hasZero = w.either(v, w.ask(w.IsZero, v.X), otherwise), true
@@ -234,7 +254,7 @@ func (w *Walker) equal(x, y *Value) graph.Cond {
 	case x.Kind == Const || x.Kind == Nil, x.Kind == Position && y.Text == "-1":
 		return graph.False
 	case y.Kind != Const:
-		if cond, ok := w.atoms[atomKey{graph.IsEqual, y, x}]; ok {
+		if cond, ok := w.atoms.Get(atomKey(graph.IsEqual, y, x)); ok {
 			return cond
 		}
 	}

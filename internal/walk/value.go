@@ -2,10 +2,10 @@ package walk
 
 import (
 	"hash/maphash"
-	"sync"
 
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // Kind is what the walk knows of a [Value].
@@ -79,11 +79,14 @@ type Value struct {
 }
 
 type values struct {
-	// slabs hold all the values, and spare is the unused part of the last.
-	slabs     []*slab
-	spare     []Value
+	// All values, and what belongs to them, are made in these.
+	arena  scratch.Arena[Value]
+	caches scratch.Arena[choiceCache]
+	slots  scratch.Arena[slot]
+	// lists are of arguments, results and variables.
+	lists     scratch.Arena[*Value]
 	made      int32
-	interned  map[valueKey]*Value
+	interned  scratch.Memo[*Value]
 	globals   map[string]*Value
 	isInDoubt Predicate
 	// marks numbers the traversals, and lastItem the items.
@@ -98,40 +101,42 @@ type valueKey struct {
 	x, y *Value
 }
 
-type slab [64]Value
-
-// slabs lets a walk use the memory of earlier ones. Values are the largest part of all that a run allocates.
-var slabs = sync.Pool{New: func() any { return new(slab) }}
-
-// Release gives up the walker's values, none of which may be used again. The graph holds none of them.
-func (w *Walker) Release() {
-	for _, used := range w.slabs {
-		clear(used[:])
-		slabs.Put(used)
-	}
-	w.slabs, w.spare = nil, nil
+func (v *values) free() {
+	v.arena.Free()
+	v.caches.Free()
+	v.slots.Free()
+	v.lists.Free()
+	v.interned.Free()
+	v.isInDoubt.Free()
 }
 
 func (w *Walker) newValue(kind Kind, class ir.Class) *Value {
-	if len(w.spare) == 0 {
-		next := slabs.Get().(*slab)
-		w.slabs, w.spare = append(w.slabs, next), next[:]
-	}
-	v := &w.spare[0]
-	w.spare, v.Kind, v.Class = w.spare[1:], kind, class
+	v := w.arena.New()
 	w.made++
-	v.born, v.seq = w.birthplace(), w.made
+	v.Kind, v.Class, v.born, v.seq = kind, class, w.birthplace(), w.made
 	return v
+}
+
+// Key gives the key for v, which may be nil, in a memo of one walk.
+func (v *Value) Key() uint64 {
+	if v == nil {
+		return 0
+	}
+	return uint64(v.seq) //nolint:gosec // It is positive.
 }
 
 // intern gives the one value with the key, and reports whether it has just been made.
 func (w *Walker) intern(key valueKey, class ir.Class) (*Value, bool) {
-	if v := w.interned[key]; v != nil {
+	hash := scratch.Mix(key.x.Key()<<32|key.y.Key(), scratch.Key(key.cond, int32(key.kind)))
+	if key.text != "" {
+		hash = scratch.Mix(hash, Hash(key.text))
+	}
+	if v := w.interned.At(hash); v != nil {
 		return v, false
 	}
 	v := w.newValue(key.kind, class)
 	v.Cond, v.Text, v.X, v.Y = key.cond, key.text, key.x, key.y
-	w.interned[key] = v
+	w.interned.Set(hash, v)
 	return v, true
 }
 
@@ -253,13 +258,7 @@ func (v *Value) IsZeroConstant() bool {
 	return v.Kind == Nil || v.Kind == Const && (v.Text == "" || v.Class != ir.String && (v.Text == "0" || v.Text == "false"))
 }
 
-// Mix combines two hashes.
-func Mix(a, b uint64) uint64 {
-	h := (a ^ b*0x9E3779B97F4A7C15) * 0xD6E8FEB86659FD93
-	return h ^ h>>32
-}
-
-// Signatures only group calls, so the seed decides no order.
+// Hashes only tell things apart, so the seed decides no order.
 var seed = maphash.MakeSeed()
 
 // Hash gives the signature of a text.
@@ -269,7 +268,7 @@ func Hash(text string) uint64 { return maphash.String(seed, text) }
 // There are few of them however long the program, which is what bounds the entries of a helper.
 func (w *Walker) signatureOf(v *Value) uint64 {
 	if v.signature != 0 {
-		return Mix(v.signature, w.domain.Signature(v))
+		return scratch.Mix(v.signature, w.domain.Signature(v))
 	}
 	h := uint64(v.Kind) + 1
 	switch v.Kind {
@@ -286,7 +285,7 @@ func (w *Walker) signatureOf(v *Value) uint64 {
 	case Func, Struct, List:
 		h = w.contentSignature(v)
 	default:
-		h = Mix(h, uint64(v.From))
+		h = scratch.Mix(h, uint64(v.From))
 	}
 	v.signature = h | 1
 	return w.signatureOf(v)
@@ -294,10 +293,10 @@ func (w *Walker) signatureOf(v *Value) uint64 {
 
 func (w *Walker) contentSignature(v *Value) uint64 {
 	v.signature = 1 // it may hold itself
-	h := Mix(Hash(v.Type), Hash(v.Text))
+	h := scratch.Mix(Hash(v.Type), Hash(v.Text))
 	add := func(part *Value) {
 		if part != nil && (part.Active || part.Kind == Const || part.Kind == Struct) {
-			h = Mix(h, w.signatureOf(part))
+			h = scratch.Mix(h, w.signatureOf(part))
 		}
 	}
 	add(v.X)

@@ -100,7 +100,9 @@ type frame struct {
 	*graph.Frame
 	caller *frame
 	key    uint64
-	locals []*Value
+	// isRunning is false for the frame that stands for the root before and after its call.
+	isRunning bool
+	locals    []*Value
 	// jumps holds, by label, the paths that are on their way there.
 	jumps    [][]*graph.Node
 	returned []*graph.Node
@@ -112,13 +114,19 @@ func New(program ir.Program, root *ir.Func, domain Domain) *Walker {
 	w := &Walker{
 		Graph: graph.New(root), Program: program, StepLimit: MaxSteps, domain: domain,
 		frame:  &frame{Frame: &graph.Frame{Func: root}},
-		values: values{interned: map[valueKey]*Value{}, globals: map[string]*Value{}},
-		tests:  tests{atoms: map[atomKey]graph.Cond{}, byCond: map[graph.Cond]*Test{}, byVar: map[bdd.Var]*Test{}, sides: map[graph.Cond]*graph.Node{}},
-		calls:  calls{frames: map[graph.Frame]*graph.Frame{}, entries: map[entryKey]*entry{}, guesses: map[string]guess{}, active: map[*ir.Func]int{}, stmt: &ir.Node{}},
+		values: values{globals: map[string]*Value{}},
+		calls:  calls{guesses: map[string]guess{}, stmt: &ir.Node{}},
 	}
 	w.isInDoubt.Holds = func(v *Value) graph.Cond { return bdd.Const(v.From.Has(inDoubt)) }
 	w.Here, w.syntax, w.Nil = w.Start(), root.Syntax, w.newValue(Nil, ir.Other)
 	return w
+}
+
+// Free takes back the walker's memory. None of its values may be used again. The graph holds none of them, and stays.
+func (w *Walker) Free() {
+	w.values.free()
+	w.tests.free()
+	w.calls.free()
 }
 
 // Run runs the root with the arguments, and gives its results. No path may be left afterwards.

@@ -48,6 +48,12 @@ func (d *domain) sentinel(meaning library.Meaning) *failure {
 // errorTests are the questions that are put to errors again and again.
 type errorTests struct{ notFound, terminal, custom, fromRead, requeue, event, normal walk.Predicate }
 
+func (t *errorTests) free() {
+	for _, each := range []*walk.Predicate{&t.notFound, &t.terminal, &t.custom, &t.fromRead, &t.requeue, &t.event, &t.normal} {
+		each.Free()
+	}
+}
+
 func (d *domain) newErrorTests() errorTests {
 	ofModel := func(get func(*failure) graph.Cond, ofOther func(*walk.Value) graph.Cond) walk.Predicate {
 		return walk.Predicate{Holds: func(v *walk.Value) graph.Cond {
@@ -101,6 +107,7 @@ func (d *domain) inUnknown(err *walk.Value, question errorSearch, ofWrapped func
 // For the error of a request, ofServer has the answer.
 func (d *domain) searchChain(err *walk.Value, question errorSearch, matches, ofServer func(*walk.Value) graph.Cond) graph.Cond {
 	var search walk.Predicate
+	defer search.Free()
 	inner := func(v *walk.Value) graph.Cond { return d.Test(&search, v) }
 	done := map[*walk.Value]graph.Cond{}
 	search.Holds = func(v *walk.Value) graph.Cond {

@@ -6,6 +6,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
@@ -29,9 +30,9 @@ type domain struct {
 	*walk.Walker
 	Options
 
-	objects  map[*walk.Value]*object
+	objects  scratch.Memo[*object]
 	inOrder  []*object
-	operands map[*walk.Value]*graph.Operand
+	operands scratch.Memo[*graph.Operand]
 	lists    []*finalizerList
 	params   []*walk.Value
 	// names holds the values that are finalizer names, and phases the fields of a status that are compared with a constant.
@@ -64,16 +65,23 @@ type domain struct {
 // Walk runs root. The error names the limit that stopped it, if one did.
 func Walk(program ir.Program, root *ir.Func, options Options) (*graph.Graph, error) {
 	d := &domain{
-		Options: options, objects: map[*walk.Value]*object{}, operands: map[*walk.Value]*graph.Operand{}, summaries: map[*walk.Summary]digest{},
+		Options: options, summaries: map[*walk.Summary]digest{},
 		names: map[*walk.Value]bool{}, phases: map[string]bool{}, found: map[lookup][]found{},
 	}
 	d.Walker = walk.New(program, root, d)
-	defer d.Release()
+	defer d.free()
 	d.errors = d.newErrorTests()
 	if options.StepLimit > 0 {
 		d.Walker.StepLimit = options.StepLimit
 	}
 	return d.Graph, walk.WithinLimits(d.run)
+}
+
+func (d *domain) free() {
+	d.Free()
+	d.objects.Free()
+	d.operands.Free()
+	d.errors.free()
 }
 
 func (d *domain) run() {
@@ -143,7 +151,7 @@ func (d *domain) Signature(v *walk.Value) uint64 {
 	if !isObject(v) {
 		return 0
 	}
-	o := d.objects[v]
+	o := d.objects.At(v.Key())
 	switch {
 	case o == nil && v.Type != library.NodeKind:
 		return 0

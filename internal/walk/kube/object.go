@@ -81,7 +81,7 @@ func (o *object) becomeCopyOf(other *object) {
 
 // objectOf gives the object that v is, or points to. It makes one of a value whose type did not say so.
 func (d *domain) objectOf(v *walk.Value) *object {
-	if o := d.objects[v]; o != nil {
+	if o := d.objects.At(v.Key()); o != nil {
 		return o
 	}
 	switch {
@@ -97,7 +97,8 @@ func (d *domain) objectOf(v *walk.Value) *object {
 		v.Class, v.Root, v.Within, v.From = library.Object, v, v, graph.FromObject
 	}
 	o := &object{Object: &graph.Object{Param: v.Given, Shared: v.Given, Deleting: d.Unknown()}, value: v, built: v.Kind == walk.Struct, at: v.At}
-	o.copies, d.objects[v], d.inOrder = []*object{o}, o, append(d.inOrder, o)
+	o.copies, d.inOrder = []*object{o}, append(d.inOrder, o)
+	d.objects.Set(v.Key(), o)
 	if v.Kind == walk.Field && v.Text == "[]" {
 		if o.Item = true; v.X.Root != nil && v.X.Root != v {
 			list := d.objectOf(v.X.Root)

@@ -72,7 +72,7 @@ func hasLiveEntries(list *walk.Value) bool { return list.From.Has(graph.FromFina
 
 // mayBeSourceOf reports whether the argument of a call that is not entered is a fetched object, of which the result may be a copy.
 func (d *domain) mayBeSourceOf(arg, result *walk.Value) bool {
-	o := d.objects[d.Resolve(arg)]
+	o := d.objects.At(d.Resolve(arg).Key())
 	return o != nil && (o.Fetched != nil || o.mayBeFetched) && o.value.Type == result.Type
 }
 

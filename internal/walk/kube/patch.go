@@ -9,6 +9,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
 	"github.com/finalizerlint/finalizerlint/internal/patchbody"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
@@ -43,9 +44,9 @@ type diff struct {
 	by            *patch
 }
 
-func (p *patch) Signature() uint64    { return walk.Mix(uint64(p.style), uint64(p.at.Syntax)) }      //nolint:gosec // It is not negative.
-func (s *snapshot) Signature() uint64 { return walk.Mix(uint64(len(s.edits)), uint64(s.at.Syntax)) } //nolint:gosec // It is not negative.
-func (f *diff) Signature() uint64     { return walk.Mix(f.before.Signature(), f.after.Signature()) }
+func (p *patch) Signature() uint64    { return scratch.Mix(uint64(p.style), uint64(p.at.Syntax)) }      //nolint:gosec // It is not negative.
+func (s *snapshot) Signature() uint64 { return scratch.Mix(uint64(len(s.edits)), uint64(s.at.Syntax)) } //nolint:gosec // It is not negative.
+func (f *diff) Signature() uint64     { return scratch.Mix(f.before.Signature(), f.after.Signature()) }
 
 func (d *domain) patchCall(c *walk.Call) []*walk.Value {
 	made := func(p *patch) *walk.Value {
@@ -333,7 +334,7 @@ func (d *domain) handOver(given []*walk.Value, to *graph.Doubt) *graph.Write {
 			case *diff:
 				edits = append(edits, model.after.edits...)
 			case nil:
-				if o := d.objects[held]; o != nil {
+				if o := d.objects.At(held.Key()); o != nil {
 					edits = append(edits, d.possibleEdits(o)...)
 				}
 			}

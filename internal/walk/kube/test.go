@@ -50,7 +50,7 @@ func (d *domain) operand(v *walk.Value) *graph.Operand {
 		return nil
 	}
 	v = d.Resolve(v)
-	o := d.operands[v]
+	o := d.operands.At(v.Key())
 	if o != nil {
 		return o
 	}
@@ -65,7 +65,7 @@ func (d *domain) operand(v *walk.Value) *graph.Operand {
 	if v.Root != nil {
 		o.Origin = d.objectOf(v.Root).Object
 	}
-	d.operands[v] = o
+	d.operands.Set(v.Key(), o)
 	return o
 }
 

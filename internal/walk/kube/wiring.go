@@ -7,6 +7,7 @@ import (
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 	"github.com/finalizerlint/finalizerlint/internal/walk"
 )
 
@@ -39,8 +40,10 @@ type controller struct {
 // source is a source of the events of one kind.
 type source struct{ graph.Watch }
 
-func (c *controller) Signature() uint64 { return walk.Mix(uint64(len(c.Watches)), uint64(c.At.Syntax)) } //nolint:gosec // It is not negative.
-func (s *source) Signature() uint64     { return walk.Hash(s.Kind) }
+func (c *controller) Signature() uint64 {
+	return scratch.Mix(uint64(len(c.Watches)), uint64(c.At.Syntax))
+}                                   //nolint:gosec // It is not negative.
+func (s *source) Signature() uint64 { return walk.Hash(s.Kind) }
 
 // wiringCall runs a call that sets up a controller.
 func (d *domain) wiringCall(c *walk.Call) []*walk.Value {
