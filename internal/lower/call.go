@@ -29,16 +29,17 @@ func (f *funcLowerer) builtin(call *ast.CallExpr) string {
 
 // call lowers a call and returns its results.
 func (f *funcLowerer) call(call *ast.CallExpr, flags ir.Flag) []ir.Node {
-	if tv := f.Info.Types[call.Fun]; tv.IsType() {
-		return []ir.Node{f.conversion(f.expr(call.Args[0]), tv.Type)}
+	fun := f.Info.Types[call.Fun]
+	if fun.IsType() {
+		return []ir.Node{f.conversion(f.expr(call.Args[0]), fun.Type)}
 	}
 	if name := f.builtin(call); name != "" {
 		return []ir.Node{f.builtinCall(name, call)}
 	}
 	results := f.resultTypes(call)
 	var sig *types.Signature
-	if t := f.Info.TypeOf(call.Fun); t != nil {
-		sig, _ = t.Underlying().(*types.Signature)
+	if fun.Type != nil {
+		sig, _ = fun.Type.Underlying().(*types.Signature)
 	}
 	if sig == nil { // a C function, or a type parameter
 		f.emit(unknownCall("", f.exprs(call.Args)...))

@@ -54,6 +54,23 @@ func (f *funcLowerer) exprs(list []ast.Expr) []ir.Node {
 // expr lowers an expression with one value, and emits the calls in it.
 func (f *funcLowerer) expr(e ast.Expr) ir.Node {
 	e = ast.Unparen(e)
+	switch e := e.(type) { // most expressions are these, which need no entry of the largest map
+	case *ast.Ident:
+		if obj := f.objectOf(e); !isConstant(obj) {
+			return f.object(obj)
+		}
+	case *ast.SelectorExpr:
+		if selection := f.Info.Selections[e]; selection != nil {
+			return f.selected(e, selection)
+		}
+		if obj := f.Info.Uses[e.Sel]; !isConstant(obj) {
+			return f.object(obj)
+		}
+	case *ast.FuncLit:
+		return f.closure(e)
+	case *ast.CompositeLit:
+		return f.literal(e)
+	}
 	tv := f.Info.Types[e]
 	if tuple, ok := tv.Type.(*types.Tuple); ok && tuple.Len() > 0 {
 		tv.Type = tuple.At(0).Type() // the comma-ok forms
@@ -62,14 +79,6 @@ func (f *funcLowerer) expr(e ast.Expr) ir.Node {
 		return f.constant(e, tv)
 	}
 	switch e := e.(type) {
-	case *ast.Ident:
-		return f.object(f.Info.ObjectOf(e))
-	case *ast.SelectorExpr:
-		return f.selector(e)
-	case *ast.FuncLit:
-		return f.closure(e)
-	case *ast.CompositeLit:
-		return f.literal(e)
 	case *ast.CallExpr:
 		if results := f.call(e, 0); len(results) > 0 {
 			return results[0]
@@ -96,6 +105,19 @@ func (f *funcLowerer) expr(e ast.Expr) ir.Node {
 		return f.reslice(e, tv.Type)
 	}
 	return f.typed(ir.Node{Op: ir.Opaque}, tv.Type)
+}
+
+// objectOf is [types.Info.ObjectOf], but looks among the uses first, as nearly all names here are.
+func (p *packageLowerer) objectOf(id *ast.Ident) types.Object {
+	if obj := p.Info.Uses[id]; obj != nil {
+		return obj
+	}
+	return p.Info.Defs[id]
+}
+
+func isConstant(obj types.Object) bool {
+	_, ok := obj.(*types.Const)
+	return ok
 }
 
 func (f *funcLowerer) constant(e ast.Expr, tv types.TypeAndValue) ir.Node {
@@ -140,20 +162,18 @@ func (f *funcLowerer) object(obj types.Object) ir.Node {
 	return ir.Node{Op: ir.Opaque}
 }
 
-func (f *funcLowerer) selector(e *ast.SelectorExpr) ir.Node {
-	selection := f.Info.Selections[e]
-	switch {
-	case selection == nil:
-		return f.object(f.Info.Uses[e.Sel])
-	case selection.Kind() == types.FieldVal:
+func (f *funcLowerer) selected(e *ast.SelectorExpr, selection *types.Selection) ir.Node {
+	switch selection.Kind() {
+	case types.FieldVal:
 		node, _ := f.follow(f.expr(e.X), selection.Recv(), selection.Index())
 		return node
-	case selection.Kind() == types.MethodVal:
+	case types.MethodVal:
 		method, receiver := f.method(e, selection)
 		method.Operands = []ir.Node{receiver}
 		return method
+	default:
+		return f.methodRef(selection.Obj().(*types.Func), selection.Recv(), selection.Recv())
 	}
-	return f.methodRef(selection.Obj().(*types.Func), selection.Recv(), selection.Recv())
 }
 
 // follow selects a path of fields. An object and its metadata are one thing.

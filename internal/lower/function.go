@@ -20,7 +20,6 @@ type funcLowerer struct {
 	// captures are the variables of enclosing functions that the body uses.
 	captures []*types.Var
 	results  []*types.Var
-	block    []ir.Node
 	jumps    jumps
 	// inner counts the literals and initialisers inside the function.
 	inner int
@@ -40,6 +39,7 @@ func (p *packageLowerer) newFunc(parent *funcLowerer, id string, source ast.Node
 }
 
 func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockStmt) {
+	start := len(f.block)
 	role, contract := f.types.RoleOf(name, sig)
 	if f.fn.Role = role; contract != nil {
 		f.fn.MakeEntry(contract)
@@ -60,10 +60,9 @@ func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockSt
 	if len(body.List) > 0 {
 		f.last = body.List[len(body.List)-1]
 	}
-	f.jumps.findBackward(body)
 	f.statements(body.List)
 	f.emit(ir.Node{Op: ir.Return, Flags: ir.Final})
-	f.fn.Body = f.block
+	f.fn.Body = f.popBlock(start)
 }
 
 func (f *funcLowerer) parameter(v *types.Var) {
@@ -143,12 +142,16 @@ func (f *funcLowerer) emit(node ir.Node) { f.block = append(f.block, node) }
 
 // collect runs lower and returns the statements that it emitted.
 func (f *funcLowerer) collect(lower func()) ir.Node {
-	outer := f.block
-	f.block = nil
+	start := len(f.block)
 	lower()
-	seq := operation(ir.Seq, f.block...)
-	f.block = outer
-	return seq
+	return operation(ir.Seq, f.popBlock(start)...)
+}
+
+// popBlock takes the statements from start on off the stack.
+func (p *packageLowerer) popBlock(start int) []ir.Node {
+	block := append([]ir.Node(nil), p.block[start:]...)
+	p.block = p.block[:start]
+	return block
 }
 
 func (f *funcLowerer) assign(target, value ir.Node, flags ir.Flag) {

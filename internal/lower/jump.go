@@ -19,34 +19,12 @@ type jumps struct {
 	enclosing []breakable
 	// named maps each label of the source to where a goto from here must jump.
 	named map[string]int32
-	// backward holds the labels that a later goto names.
-	backward map[string]bool
 }
 
 type breakable struct {
 	name string
 	// next is where continue leads, and -1 if this is no loop.
 	end, next int32
-}
-
-func (j *jumps) findBackward(body *ast.BlockStmt) {
-	var seen []string
-	ast.Inspect(body, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.LabeledStmt:
-			seen = append(seen, node.Label.Name)
-		case *ast.BranchStmt:
-			if node.Tok == token.GOTO && slices.Contains(seen, node.Label.Name) {
-				if j.backward == nil {
-					j.backward = map[string]bool{}
-				}
-				j.backward[node.Label.Name] = true
-			}
-		case ast.Expr:
-			return false
-		}
-		return true
-	})
 }
 
 func (f *funcLowerer) newLabel() int32 {

@@ -48,13 +48,17 @@ type packageLowerer struct {
 	out   Output
 	types *library.Classifier
 	// declared holds the functions that have a body here, and says whether that is outside the Support files.
-	declared   map[*types.Func]bool
-	uses       map[*types.Var]usage
+	declared map[*types.Func]bool
+	uses     map[*types.Var]usage
+	// backward holds the places of the labels that a later goto names.
+	backward   map[token.Pos]bool
 	candidates func() []*types.Named
 	symbols    map[types.Object]symbol
 	resolved   map[interfaceMethod][]ir.Target
 	// wrapped holds the IDs of the synthetic entries.
 	wrapped map[string]bool
+	// block is a stack of the statements of all the blocks that are being lowered.
+	block []ir.Node
 	// inSupport is true while a Support file is lowered.
 	inSupport bool
 }
@@ -66,6 +70,7 @@ func Package(in Input) Output {
 		out:      Output{Syntax: []ast.Node{nil}, Passed: map[string]bool{}},
 		types:    library.NewClassifier(),
 		declared: map[*types.Func]bool{},
+		backward: map[token.Pos]bool{},
 		wrapped:  map[string]bool{},
 		symbols:  map[types.Object]symbol{},
 		uses:     map[*types.Var]usage{},

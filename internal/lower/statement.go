@@ -11,7 +11,7 @@ import (
 
 func (f *funcLowerer) statements(list []ast.Stmt) {
 	for i, stmt := range list {
-		if labelled, ok := stmt.(*ast.LabeledStmt); ok && f.jumps.backward[labelled.Label.Name] {
+		if labelled, ok := stmt.(*ast.LabeledStmt); ok && f.backward[labelled.Pos()] {
 			f.gotoLoop(labelled, list[i+1:])
 			return
 		}

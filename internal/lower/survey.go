@@ -49,6 +49,10 @@ func (p *packageLowerer) survey(root ast.Node, within *ast.FuncLit) {
 			return node.Op != token.ADD || !p.noteText(node)
 		case *ast.AssignStmt:
 			p.note(reassigned, node.Lhs...)
+		case *ast.BranchStmt:
+			if label := p.Info.Uses[node.Label]; node.Tok == token.GOTO && label.Pos() < node.Pos() {
+				p.backward[label.Pos()] = true
+			}
 		case *ast.IncDecStmt:
 			p.note(reassigned, node.X)
 		case *ast.RangeStmt:
