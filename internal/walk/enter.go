@@ -50,6 +50,7 @@ type entry struct {
 
 // Summary is what the first of some alike calls did.
 type Summary struct {
+	Func    *ir.Func
 	Events  []*graph.Event
 	Results []*Value
 }
@@ -87,7 +88,7 @@ func (w *Walker) Enter(c *Call, state uint64, budget func(*Summary) int) (result
 	if e.done {
 		e.spent += w.steps - steps
 	} else if !w.aside {
-		e.Summary, e.spent, e.done = Summary{w.Events[events:len(w.Events):len(w.Events)], results}, w.steps-steps, true
+		e.Summary, e.spent, e.done = Summary{c.Func, w.Events[events:len(w.Events):len(w.Events)], results}, w.steps-steps, true
 	}
 	return results, nil
 }

@@ -72,10 +72,20 @@ func (d *domain) budget(summary *walk.Summary) int {
 		return 0
 	case known.edits || known.tests || known.hidden != nil:
 		return finalizerBudget
-	case slices.ContainsFunc(summary.Results, func(v *walk.Value) bool { return v.Class != ir.Error && v.Kind != walk.Nil && v.Kind != walk.Const }):
+	case hasData(summary):
 		return resultBudget
 	}
 	return plainBudget
+}
+
+// hasData reports whether the call has given more than errors and constants.
+func hasData(summary *walk.Summary) bool {
+	for i, v := range summary.Results {
+		if summary.Func.Results[i].Class != ir.Error && v.Kind != walk.Nil && v.Kind != walk.Const {
+			return true
+		}
+	}
+	return false
 }
 
 // repeat stands in for a call that is like an earlier one.
