@@ -10,7 +10,7 @@ import (
 
 // allowance is how many bytes the process may take before it is worth collecting garbage. A run is short,
 // and most of what it makes early on stays in use. A higher GOGC would multiply a large project's heap.
-const allowance = 320 << 20
+const allowance = 416 << 20
 
 // collectLate lets the memory grow to the allowance, unless the user has tuned the collector.
 func collectLate() {

@@ -43,7 +43,7 @@ func New() *Table {
 
 // Free takes back the table's memory. It may not be used again.
 func (t *Table) Free() {
-	scratch.Free(t.nodes)
+	scratch.Free(t.nodes[:cap(t.nodes)])
 	t.lasting.free()
 	t.trial.free()
 	t.seen.Free()
@@ -78,7 +78,7 @@ type conjunction struct {
 // The sizes of an index. Most hits in the cache of conjunctions are on recent entries. So that has smallCache
 // entries, which fit in the processor's cache, until it is a sixteenth of the hash table.
 const (
-	smallIndex = 1 << 8
+	smallIndex = 1 << 10
 	smallCache = 1 << 11
 )
 
@@ -92,14 +92,14 @@ func (in *index) begin(first int) {
 }
 
 func (in *index) free() {
-	scratch.Free(in.unique)
-	scratch.Free(in.computed)
+	scratch.Free(in.unique[:cap(in.unique)])
+	scratch.Free(in.computed[:cap(in.computed)])
 }
 
 // resized gives s at the size, or if it has no room for that a new slice in its place.
 func resized[T any](s []T, size int) []T {
 	if size > cap(s) {
-		scratch.Free(s)
+		scratch.Free(s[:cap(s)])
 		return scratch.Make[T](size)
 	}
 	return s[:size]
@@ -128,12 +128,7 @@ func (t *Table) make(v Var, low, high Cond) Cond {
 	if slot.round == in.round {
 		return slot.cond() | negated
 	}
-	if len(t.nodes) == cap(t.nodes) {
-		old := t.nodes
-		t.nodes = append(scratch.Make[node](max(2*len(old), smallIndex))[:0], old...)
-		scratch.Free(old)
-	}
-	*slot, t.nodes = entry{in.round, tag | uint32(len(t.nodes))}, append(t.nodes, n) //nolint:gosec // MaxNodes bounds it.
+	*slot, t.nodes = entry{in.round, tag | uint32(len(t.nodes))}, scratch.Append(t.nodes, n) //nolint:gosec // MaxNodes bounds it.
 	made := slot.cond()
 	if (len(t.nodes)-in.first)*2 >= len(in.unique) {
 		t.grow(in)
@@ -164,6 +159,9 @@ func (t *Table) grow(in *index) {
 	}
 	clear(in.unique)
 	size := 2 * len(in.unique)
+	if size < 1<<16 {
+		size *= 2
+	}
 	in.unique, in.computed = resized(in.unique, size), resized(in.computed, max(smallCache, size/16))
 	for i := in.first; i < len(t.nodes); i++ {
 		slot, tag := t.find(in, t.nodes[i])

@@ -158,7 +158,7 @@ func (g *Graph) outlookAt(n *Node, things Action) Cond {
 		return False
 	}
 	if g.outlooks[things] == nil {
-		g.outlooks[things] = (&sweep{Flow: g.Flow, since: never}).outlook(g.Start(), func(e *Event) Cond { return e.Does(things) })
+		g.outlooks[things] = (&sweep{Flow: g.Flow, since: never}).outlook(g.Start(), things, doers)
 	}
 	return g.outlooks[things][n.index]
 }

@@ -42,6 +42,7 @@ func (g *Graph) Dump(w io.Writer, chosen func(*Event) bool, where func(Place) st
 // successors gives, for each event, those that follow it in the flow with none between.
 func (g *Graph) successors() map[*Event][]*Event {
 	next, latest := map[*Event][]*Event{}, make([][]*Event, len(g.nodes))
+	events := g.Events
 	for _, n := range g.nodes[1:] {
 		before := latest[n.dominator.parent.index]
 		if n.joined != nil {
@@ -52,11 +53,11 @@ func (g *Graph) successors() map[*Event][]*Event {
 			slices.SortFunc(before, func(a, b *Event) int { return int(a.node.id - b.node.id) })
 			before = slices.Compact(before)
 		}
-		if latest[n.index] = before; n.event != nil {
+		if latest[n.index] = before; len(events) > 0 && events[0].node == n {
 			for _, e := range before {
-				next[e] = append(next[e], n.event)
+				next[e] = append(next[e], events[0])
 			}
-			latest[n.index] = []*Event{n.event}
+			latest[n.index], events = []*Event{events[0]}, events[1:]
 		}
 	}
 	return next

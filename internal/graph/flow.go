@@ -43,7 +43,6 @@ type Node struct {
 	// from which some path gets here whatever happened before it, so a sweep can skip to it.
 	dominator, shortcut ancestry
 	waypoints           []waypoint
-	event               *Event
 }
 
 // Doubt is a decision that the walk could not read. It may depend on anything, so a path
@@ -108,6 +107,7 @@ func NewFlow() *Flow {
 // Free takes back the flow's memory. Neither it nor any of its nodes may be used again.
 func (f *Flow) Free() {
 	f.Table.Free()
+	scratch.Free(f.nodes)
 	f.made.Free()
 	f.joins.Free()
 	f.eliminated.Free()
@@ -162,7 +162,7 @@ func (f *Flow) newNode(cond Cond) *Node {
 	}
 	n.cond, n.index = cond, int32(len(f.nodes)) //nolint:gosec // See above.
 	n.id = bdd.Var(n.index+1) << (rankBits + kindBits)
-	f.nodes = append(f.nodes, n)
+	f.nodes = scratch.Append(f.nodes, n)
 	return n
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // Graph is everything that can happen in one call of a function.
@@ -68,9 +69,18 @@ func New(root *ir.Func) *Graph {
 	return &Graph{Flow: NewFlow(), Root: root, Reached: map[Site]bool{}, Entered: map[*ir.Func]bool{}, Guessed: map[Place]*Doubt{}}
 }
 
+// Free takes back the graph's memory. No question may be put to it or to its events again.
+func (g *Graph) Free() {
+	for _, outlook := range g.outlooks {
+		scratch.Free(outlook)
+	}
+	g.Flow.Free()
+	g.outlooks = nil
+}
+
 // Add puts an event after a node, and gives the event's node.
 func (g *Graph) Add(after *Node, e *Event) *Node {
-	g.AddAside(after, e).event = e
+	g.AddAside(after, e)
 	g.Events = append(g.Events, e)
 	return e.node
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/finalizerlint/finalizerlint/internal/bdd"
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
 // Paths are the paths through an event on which a condition holds. Rules ask their questions of these.
@@ -101,7 +102,9 @@ func (p Paths) DoubtOfReaching(things Action) *Doubt {
 		return nil
 	}
 	s := sweep{Flow: g.Flow, since: p.node.id}
-	if p.And(s.outlook(p.node, func(e *Event) Cond { return e.Does(things) })[p.node.index]).Exist() {
+	outlook := s.outlook(p.node, things, g.Doers(things))
+	defer scratch.Free(outlook)
+	if p.And(outlook[p.node.index]).Exist() {
 		return nil
 	}
 	return s.doubt

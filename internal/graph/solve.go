@@ -274,17 +274,18 @@ func (s *sweep) quantify(v bdd.Var, low, high Cond) Cond {
 	return both
 }
 
-// outlook gives for each node, by index, the condition under which some path from it meets a goal.
-func (s *sweep) outlook(from *Node, goal func(*Event) Cond) []Cond {
-	table := make([]Cond, len(s.nodes))
+// outlook gives for each node from one on, by index, the condition under which some path from it does any of the things.
+// The doers are all the events that may. The caller must free what it gives.
+func (s *sweep) outlook(from *Node, things Action, doers []*Event) []Cond {
+	table := scratch.Make[Cond](len(s.nodes))[:len(s.nodes)]
+	for _, e := range doers {
+		table[e.node.index] = e.Does(things)
+	}
 	for i := len(s.nodes) - 1; i >= int(from.index); i-- {
-		n := s.nodes[i]
-		if n.event != nil {
-			table[i] = s.Or(table[i], goal(n.event))
-		}
 		if table[i] == False {
 			continue
 		}
+		n := s.nodes[i]
 		table[i] = s.arrive(n, table[i])
 		for _, before := range n.joined {
 			table[before.index] = s.Or(table[before.index], table[i])

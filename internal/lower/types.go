@@ -2,9 +2,11 @@ package lower
 
 import (
 	"cmp"
+	"go/token"
 	"go/types"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -44,27 +46,24 @@ func typesOf(pkg *types.Package) iter.Seq[*types.Named] {
 	}
 }
 
-// findCandidates lists the types that could stand behind an interface here.
+// findCandidates lists the types that could stand behind an interface here, in no order.
 func (p *packageLowerer) findCandidates() (candidates []*types.Named) {
-	for _, pkg := range append([]*types.Package{p.Package}, p.Package.Imports()...) {
-		if !p.isFirstParty(pkg) {
-			continue
-		}
-		for named := range typesOf(pkg) {
-			if (pkg == p.Package || named.Obj().Exported()) && p.hasProductionMethod(named) {
-				candidates = append(candidates, named)
-			}
+	candidates = slices.Collect(typesOf(p.Package))
+	imports := map[string]*types.Package{}
+	for _, pkg := range p.Package.Imports() {
+		imports[pkg.Path()] = pkg
+	}
+	for id := range p.Program.Types { // an imported type with no summary has no method in view
+		dot := strings.LastIndexByte(id, '.')
+		if pkg := imports[id[:dot]]; pkg != nil && token.IsExported(id[dot+1:]) {
+			candidates = append(candidates, pkg.Scope().Lookup(id[dot+1:]).Type().(*types.Named))
 		}
 	}
-	return candidates
+	return slices.DeleteFunc(candidates, func(named *types.Named) bool { return !p.hasProductionMethod(named) })
 }
 
 // hasProductionMethod reports whether the type declares a method that is [packageLowerer.inProduction].
 func (p *packageLowerer) hasProductionMethod(named *types.Named) bool {
-	// An imported type with no summary has no method in view, which spares looking each one up.
-	if named.NumMethods() == 0 || named.Obj().Pkg() != p.Package && p.Program.Types[SymbolID(named.Obj())] == nil {
-		return false
-	}
 	for method := range named.Methods() {
 		if p.inProduction(method) {
 			return true

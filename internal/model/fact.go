@@ -82,9 +82,9 @@ func importSummaries(pass *analysis.Pass) imports {
 func summarise(pkg *rule.Package, immutable map[string]bool) *summary {
 	fact := &summary{Immutable: slices.Sorted(maps.Keys(immutable)), Reported: slices.Sorted(maps.Keys(pkg.Reported))}
 	fact.Finalized = slices.Sorted(maps.Keys(pkg.Finalized))
-	funcs, types := map[*ir.Func]bool{nil: true}, map[*ir.Type]bool{nil: true}
+	funcs, types := make(map[*ir.Func]bool, len(pkg.Program.Funcs)/2), map[*ir.Type]bool{nil: true}
 	addFunc := func(fn *ir.Func) {
-		if !funcs[fn] {
+		if fn != nil && !funcs[fn] {
 			funcs[fn], fact.Funcs = true, append(fact.Funcs, fn)
 		}
 	}
@@ -123,7 +123,7 @@ func summarise(pkg *rule.Package, immutable map[string]bool) *summary {
 		}
 	}
 	for _, field := range slices.Sorted(maps.Keys(pkg.Program.Stores)) {
-		if stores := pkg.Program.Stores[field]; funcs[pkg.Program.Funcs[stores[0]]] {
+		if stores := pkg.Program.Stores[field]; pkg.Program.Funcs[stores[0]] == nil || funcs[pkg.Program.Funcs[stores[0]]] {
 			fact.Stores = append(fact.Stores, fieldStores{field, stores})
 		}
 	}

@@ -22,9 +22,10 @@ import (
 // Result is what the analysis found in one package, for all rules, before any setting or directive applies.
 type Result struct {
 	// Files are those that rules may report in. It is empty for third-party code.
-	Files    []*ast.File
-	Defects  []*rule.Defect
-	Unjudged []rule.Unjudged
+	Files      []*ast.File
+	Directives []*directive.Directive
+	Defects    []*rule.Defect
+	Unjudged   []rule.Unjudged
 	// Sites are the places that must be judged, in no order.
 	Sites []ast.Node
 	// Edits holds the finalizer edits by the key of their site, as one may be the cause of defects in importers.
@@ -103,10 +104,12 @@ func analyse(pass *analysis.Pass, rules []*rule.Rule, options *Options) *Result 
 		Pass: pass, Files: files, Program: imported.program, Types: library.NewClassifier(), Reported: imported.reported,
 		Finalized: imported.finalized,
 	}
+	var directives []*directive.Directive
+	for _, file := range files {
+		directives = append(directives, directive.In(pass.Fset, file)...)
+	}
 	// A directive that hides only a strict defect counts as used.
-	pkg.WantsStrict = options.Strict || debugged != "" || slices.ContainsFunc(files, func(file *ast.File) bool {
-		return slices.ContainsFunc(directive.In(pass.Fset, file), func(d *directive.Directive) bool { return !d.Nolint })
-	})
+	pkg.WantsStrict = options.Strict || debugged != "" || slices.ContainsFunc(directives, func(d *directive.Directive) bool { return !d.Nolint })
 	pkg.Lowered = lower.Package(lower.Input{
 		Package: pass.Pkg, Info: pass.TypesInfo, Files: files, Support: support,
 		Program: pkg.Program, Implementations: imported.implementations, Immutable: imported.immutable, Finalized: pkg.Finalized,
@@ -118,7 +121,10 @@ func analyse(pass *analysis.Pass, rules []*rule.Rule, options *Options) *Result 
 	for _, r := range rules {
 		pkg.Check(r)
 	}
-	result := &Result{Files: files, Defects: pkg.Defects, Sites: sitesOf(pkg, reached), Edits: editsOf(pkg), Controllers: describeControllers(pkg)}
+	result := &Result{
+		Files: files, Directives: directives, Defects: pkg.Defects,
+		Sites: sitesOf(pkg, reached), Edits: editsOf(pkg), Controllers: describeControllers(pkg),
+	}
 	if result.Unjudged = pkg.Unjudged; debugged != "" {
 		result.Debug = describeWalks(pkg, debugged)
 	}

@@ -28,15 +28,31 @@ func Make[T any](n int) []T {
 	if used, ok := poolOf[T](class).Get().(*[]T); ok {
 		return *used
 	}
-	return make([]T, 1<<class)
+	fresh := make([]T, 1<<class)
+	clear(fresh) // a new page that is read before it is written costs two faults, and stops the other cores
+	return fresh
 }
 
-// Free takes back what [Make] gave, or nil. None of it may be used again.
+// Free takes back what [Make] or [Append] gave, or nil. Nothing past its length may have been set, and none of it may be used again.
 func Free[T any](s []T) {
-	if s = s[:cap(s)]; len(s) > 0 {
+	if cap(s) > 0 {
 		clear(s)
-		poolOf[T](bits.Len(uint(len(s)-1))).Put(&s)
+		whole := s[:cap(s)]
+		poolOf[T](bits.Len(uint(cap(s)-1))).Put(&whole)
 	}
+}
+
+// Append is append for a slice that is nil, or that it gave.
+func Append[T any](s []T, v T) []T {
+	if len(s) == cap(s) {
+		return append(grown(s), v)
+	}
+	return append(s, v)
+}
+
+func grown[T any](s []T) []T {
+	defer Free(s)
+	return append(Make[T](max(2*len(s), chunkLength))[:0], s...)
 }
 
 // Arena makes values that are all freed together. The zero arena is ready for use.

@@ -47,9 +47,8 @@ type Report struct {
 	// Unjudged are the sites that no directive accepts, and of which some rule that is on is affected.
 	Unjudged []rule.Unjudged
 
-	directives []*directive.Directive
-	shown      map[*rule.Defect]bool
-	fixes      map[*rule.Defect][]analysis.SuggestedFix
+	shown map[*rule.Defect]bool
+	fixes map[*rule.Defect][]analysis.SuggestedFix
 }
 
 // New gives the analyzers of the chosen rules, of [Directive] and of [Incomplete]. Those of two calls cannot run together.
@@ -95,12 +94,9 @@ type use struct {
 
 func (s *suite) judge(pass *analysis.Pass) *Report {
 	report := &Report{Result: pass.ResultOf[s.model].(*model.Result), Findings: map[string][]*rule.Defect{}, shown: map[*rule.Defect]bool{}}
-	for _, file := range report.Files {
-		report.directives = append(report.directives, directive.In(pass.Fset, file)...)
-	}
 	used := map[use]bool{}
 	ignored := func(name string, node ast.Node) (found bool) {
-		for _, d := range report.directives {
+		for _, d := range report.Directives {
 			if node != nil && d.Covers(name, node.Pos()) && (!d.Nolint || !s.Golangci) {
 				found, used[use{d, name}] = true, true
 			}
@@ -128,7 +124,7 @@ func (s *suite) judge(pass *analysis.Pass) *Report {
 			report.add(Incomplete.Name, site.Node, describe(site))
 		}
 	}
-	for _, d := range report.directives {
+	for _, d := range report.Directives {
 		s.checkDirective(report, d, used)
 	}
 	return report

@@ -2,7 +2,7 @@ package load
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/finalizerlint/finalizerlint/internal/command/modules"
 )
@@ -104,31 +105,44 @@ func listByName(ctx context.Context, cfg Config, env func() (*environment, error
 func list(ctx context.Context, cfg Config) (*listing, error) {
 	args := append([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", listFields}, cfg.tagFlags()...)
 	cmd := cfg.command(ctx, append(append(args, "--"), cfg.Patterns...)...)
-	var stdout bytes.Buffer
-	cmd.Stdout = &stdout
+	stdout, outErr := cmd.StdoutPipe()
 	stderr, err := cmd.StderrPipe()
-	if err == nil {
+	if err = cmp.Or(outErr, err); err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot run the go command: %w", err)
 	}
-	unmatched, complaints := sortMessages(stderr, cfg.Progress)
-	if err := cmd.Wait(); err != nil {
+	var (
+		reading               sync.WaitGroup
+		unmatched, complaints []string
+	)
+	reading.Go(func() { unmatched, complaints = sortMessages(stderr, cfg.Progress) })
+	packages, err := decodePackages(stdout)
+	if reading.Wait(); cmd.Wait() != nil {
 		return nil, errors.New(strings.Join(complaints, "\n"))
 	}
-	var packages []*listed
-	for decoder := json.NewDecoder(&stdout); decoder.More(); {
-		pkg := new(listed)
-		if err := decoder.Decode(pkg); err != nil {
-			return nil, fmt.Errorf("reading the output of go list: %w", err)
-		}
-		packages = append(packages, pkg)
+	if err != nil {
+		return nil, fmt.Errorf("reading the output of go list: %w", err)
 	}
 	if cfg.MayMatchNothing {
 		unmatched = nil
 	}
 	return &listing{packages, unmatched}, nil
+}
+
+// decodePackages reads the go command's output as it comes, and to its end.
+func decodePackages(stdout io.Reader) ([]*listed, error) {
+	var packages []*listed
+	for decoder := json.NewDecoder(bufio.NewReaderSize(stdout, 1<<16)); decoder.More(); {
+		pkg := new(listed)
+		if err := decoder.Decode(pkg); err != nil {
+			_, _ = io.Copy(io.Discard, stdout) // else the go command could wait for ever
+			return nil, err
+		}
+		packages = append(packages, pkg)
+	}
+	return packages, nil
 }
 
 func (cfg Config) tagFlags() []string {

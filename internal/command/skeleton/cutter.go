@@ -59,22 +59,21 @@ func (c *cutter) index() {
 	c.decls, c.methods, c.aliases = map[string]*decl{}, map[string][]*decl{}, map[string][]string{}
 	order := 0
 	for _, name := range c.source.Files {
-		spans, err := readSpans(c.source.Path(name))
+		decls, err := readDecls(c.source.Path(name))
 		if err != nil {
 			c.err = err
 		}
 		f := &file{name: name}
 		c.files = append(c.files, f)
-		decls := make([]decl, len(spans))
-		for i, sp := range spans {
-			if sp.kind == importDecl {
-				f.imports = append(f.imports, sp)
+		for i := range decls {
+			d := &decls[i]
+			if d.kind == importDecl {
+				f.imports = append(f.imports, d.span)
 				continue
 			}
 			order++
-			d := &decls[i]
-			d.span, d.file, d.order = sp, f, order
-			sp.names(func(name, receiver []byte, pointer bool) {
+			d.file, d.order = f, order
+			d.names(func(name, receiver []byte, pointer bool) {
 				if d.name, d.pointer = string(name), pointer; receiver == nil {
 					c.decls[d.name] = d
 				} else {

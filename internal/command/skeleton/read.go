@@ -1,34 +1,36 @@
 package skeleton
 
 import (
-	"bytes"
+	"io"
 	"os"
-	"sync"
+
+	"github.com/finalizerlint/finalizerlint/internal/scratch"
 )
 
-// buffers hold one file at a time. Most of a dependency's text is function bodies, which need not be kept.
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// readSpans gives the declarations of a file.
-func readSpans(path string) ([]span, error) {
+// readDecls gives the declarations of a file, with only their spans set. Most of a dependency's text is function bodies, which it does not keep.
+func readDecls(path string) ([]decl, error) {
 	file, err := os.Open(path) //nolint:gosec // The go command named it.
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	src := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(src)
-	src.Reset()
-	if _, err := src.ReadFrom(file); err != nil {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	src := scratch.Make[byte](int(info.Size()) + 1)[:info.Size()]
+	defer scratch.Free(src)
+	if _, err := io.ReadFull(file, src); err != nil {
 		return nil, err
 	}
 	var spans []span
 	size := 0
-	scan(src.Bytes(), func(sp span) { spans, size = append(spans, sp), size+len(sp.text) })
-	kept := make([]byte, 0, size)
+	scan(src, func(sp span) { spans, size = scratch.Append(spans, sp), size+len(sp.text) })
+	defer scratch.Free(spans)
+	decls, kept := make([]decl, len(spans)), make([]byte, 0, size)
 	for i, sp := range spans {
 		kept = append(kept, sp.text...)
-		spans[i].text = kept[len(kept)-len(sp.text):]
+		decls[i].span = span{sp.kind, kept[len(kept)-len(sp.text):]}
 	}
-	return spans, nil
+	return decls, nil
 }
