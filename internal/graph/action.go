@@ -150,15 +150,3 @@ func (g *Graph) Doers(things Action) []*Event {
 	}
 	return doers
 }
-
-// outlookAt gives the condition under which some path from the node does any of the things.
-func (g *Graph) outlookAt(n *Node, things Action) Cond {
-	doers := g.Doers(things)
-	if len(doers) == 0 || doers[len(doers)-1].node.Before(n) {
-		return False
-	}
-	if g.outlooks[things] == nil {
-		g.outlooks[things] = (&sweep{Flow: g.Flow, since: never}).outlook(g.Start(), things, doers)
-	}
-	return g.outlooks[things][n.index]
-}

@@ -40,9 +40,9 @@ type Graph struct {
 	// saved holds the edits that some write may send, sent those that one is seen to, created
 	// those that a Create sends, and lost those that a write leaves out.
 	saved, sent, created, lost map[Place]bool
-	// doers and outlooks hold what has been worked out for some actions. An outlook has a condition for each node, by index.
+	// doers and outlooks hold what has been worked out for some actions.
 	doers    map[Action][]*Event
-	outlooks map[Action][]Cond
+	outlooks map[prospect]*outlook
 }
 
 // Site is a piece of syntax that must be judged.
@@ -72,7 +72,7 @@ func New(root *ir.Func) *Graph {
 // Free takes back the graph's memory. No question may be put to it or to its events again.
 func (g *Graph) Free() {
 	for _, outlook := range g.outlooks {
-		scratch.Free(outlook)
+		scratch.Free(outlook.conds)
 	}
 	g.Flow.Free()
 	g.outlooks = nil
@@ -98,7 +98,7 @@ func (g *Graph) Finish() {
 	}
 	slices.Sort(g.failures)
 	g.saved, g.sent, g.created, g.lost = map[Place]bool{}, map[Place]bool{}, map[Place]bool{}, map[Place]bool{}
-	g.doers, g.outlooks = map[Action][]*Event{}, map[Action][]Cond{}
+	g.doers, g.outlooks = map[Action][]*Event{}, map[prospect]*outlook{}
 	for _, e := range g.Events {
 		switch {
 		case e.Kind == Exit || e.Kind == Restart:

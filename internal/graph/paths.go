@@ -89,7 +89,7 @@ func (p Paths) Able(things Action) Paths {
 	if p.Given == False {
 		return p
 	}
-	return p.And(p.graph.outlookAt(p.node, things))
+	return p.And(p.graph.outlookAt(p.node, prospect{things: things}))
 }
 
 // Can reports whether some path goes on to do any of the things. If none can, no doubt changes that.
@@ -97,17 +97,14 @@ func (p Paths) Can(things Action) bool { return p.Able(things).Exist() }
 
 // DoubtOfReaching gives a doubt, after the event, on which it depends that a path does any of the things, or nil.
 func (p Paths) DoubtOfReaching(things Action) *Doubt {
-	g := p.graph
-	if g.lastDoubt < p.node.id {
+	g, surely := p.graph, prospect{things, true}
+	if g.lastDoubt < p.node.id || p.And(g.outlookAt(p.node, surely)).Exist() {
 		return nil
 	}
-	s := sweep{Flow: g.Flow, since: p.node.id}
-	outlook := s.outlook(p.node, things, g.Doers(things))
-	defer scratch.Free(outlook)
-	if p.And(outlook[p.node.index]).Exist() {
-		return nil
-	}
-	return s.doubt
+	blaming := g.newOutlook(surely) // the one that is kept may have gone on to earlier doubts
+	defer scratch.Free(blaming.conds)
+	blaming.at(p.node)
+	return blaming.doubt
 }
 
 // later gives the events after p's, whether or not a path leads to them.

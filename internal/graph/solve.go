@@ -274,29 +274,6 @@ func (s *sweep) quantify(v bdd.Var, low, high Cond) Cond {
 	return both
 }
 
-// outlook gives for each node from one on, by index, the condition under which some path from it does any of the things.
-// The doers are all the events that may. The caller must free what it gives.
-func (s *sweep) outlook(from *Node, things Action, doers []*Event) []Cond {
-	table := scratch.Make[Cond](len(s.nodes))[:len(s.nodes)]
-	for _, e := range doers {
-		table[e.node.index] = e.Does(things)
-	}
-	for i := len(s.nodes) - 1; i >= int(from.index); i-- {
-		if table[i] == False {
-			continue
-		}
-		n := s.nodes[i]
-		table[i] = s.arrive(n, table[i])
-		for _, before := range n.joined {
-			table[before.index] = s.Or(table[before.index], table[i])
-		}
-		if before := n.dominator.parent; n.joined == nil && before != nil {
-			table[before.index] = s.Or(table[before.index], s.And(table[i], n.cond))
-		}
-	}
-	return table
-}
-
 // frontier is a heap of the nodes that a sweep has yet to visit, youngest first.
 type frontier []*Node
 
