@@ -3,6 +3,8 @@
 package kube
 
 import (
+	"slices"
+
 	"github.com/finalizerlint/finalizerlint/internal/graph"
 	"github.com/finalizerlint/finalizerlint/internal/ir"
 	"github.com/finalizerlint/finalizerlint/internal/library"
@@ -159,10 +161,14 @@ func (d *domain) Signature(v *walk.Value) uint64 {
 		return 1
 	case o.built && v.Has(library.FinalizersField):
 		return 2
-	case len(d.possibleEdits(o)) > 0:
+	}
+	switch edits := d.possibleEdits(o); {
+	case slices.ContainsFunc(edits, func(edit graph.Carried) bool { return !d.isMerge(edit.Event) }):
 		return 3
 	case o.self() == d.subject:
 		return 4
+	case len(edits) > 0: // a call that saves only these counts as saving nothing, so it may stand for no other
+		return 5
 	}
 	return 0
 }
