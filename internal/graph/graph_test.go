@@ -89,6 +89,55 @@ func TestPossibleAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
+// randomCalls builds a graph of calls that may fail, and branches that test that.
+type randomCalls struct {
+	*graph.Graph
+	*rand.Rand
+	conds []graph.Cond
+	// failures holds, for each of the events, the condition that its call fails.
+	failures []graph.Cond
+}
+
+func (g *randomCalls) block(at *graph.Node, depth int) *graph.Node {
+	for range 3 {
+		at = g.Add(at, &graph.Event{Kind: graph.Outside})
+		fails := g.FailureAt(at)
+		if g.failures, g.conds = append(g.failures, fails), append(g.conds, fails, g.Passed(at)); depth == 0 {
+			return at
+		}
+		yes, no := g.Split(at, g.Xor(g.conds[g.IntN(len(g.conds))], g.And(fails, g.UnknownAt(at))), graph.Place{})
+		if yes != nil {
+			yes = g.block(yes, depth-1)
+		}
+		if at = g.Join(yes, no); yes != nil && g.IntN(4) == 0 {
+			at = yes // the other side returns
+		}
+	}
+	return at
+}
+
+func TestSmoothlyAgreesWithFormula(t *testing.T) {
+	answers := map[bool]int{}
+	for seed := range uint64(200) {
+		g := &randomCalls{Graph: graph.New(&ir.Func{}), Rand: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // A repeatable sample.
+		g.block(g.Start(), 3)
+		g.Finish()
+		for range 100 {
+			to := g.IntN(len(g.Events))
+			from := g.IntN(to + 1)
+			paths := g.Events[from].When(g.conds[g.IntN(2*from+1)])
+			want := paths.Then(g.Events[to]).And(g.Or(graph.False, g.failures[from:to]...).Not()).Exist()
+			if got := paths.Smoothly(g.Events[to]).Exist(); got != want {
+				t.Fatalf("seed %d, events %d to %d: got %t, want %t", seed, from, to, got, want)
+			}
+			answers[want]++
+		}
+	}
+	if min(answers[true], answers[false]) < 1000 {
+		t.Errorf("the sample is one-sided: %v", answers)
+	}
+}
+
 // cleanup is the graph of: get a Node; if that fails and a test in doubt holds, fail; else call out, and end.
 type cleanup struct {
 	*graph.Graph
