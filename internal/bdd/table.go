@@ -136,7 +136,7 @@ func (t *Table) make(v Var, low, high Cond) Cond {
 	return made | negated
 }
 
-func (e *entry) cond() Cond { return Cond(e.number&numberMask+MaxVar) << 1 } //nolint:gosec // See MaxVar.
+func (e *entry) cond() Cond { return Cond(e.number&numberMask+MaxVar) << 1 }
 
 // find gives the entry for n, or the free one where it belongs, and the bits of its hash that an entry holds.
 func (t *Table) find(in *index, n node) (*entry, uint32) {

@@ -81,7 +81,7 @@ func (m *Memo[V]) grow() {
 }
 
 // Key gives the key for two numbers.
-func Key[A, B ~int32](a A, b B) uint64 { return uint64(uint32(a))<<32 | uint64(uint32(b)) } //nolint:gosec // Only the bits count.
+func Key[A, B ~int32](a A, b B) uint64 { return uint64(uint32(a))<<32 | uint64(uint32(b)) }
 
 // Mix combines two hashes or keys. The result is wide enough to stand for them as a key.
 func Mix(a, b uint64) uint64 {

@@ -24,7 +24,7 @@ func poolOf[T any](class int) *sync.Pool {
 
 // Make gives a zeroed slice whose length is the least power of two that is not below n, which is positive.
 func Make[T any](n int) []T {
-	class := bits.Len(uint(n - 1)) //nolint:gosec // It is not negative.
+	class := bits.Len(uint(n - 1))
 	if used, ok := poolOf[T](class).Get().(*[]T); ok {
 		return *used
 	}
@@ -38,7 +38,7 @@ func Free[T any](s []T) {
 	if cap(s) > 0 {
 		clear(s)
 		whole := s[:cap(s)]
-		poolOf[T](bits.Len(uint(cap(s)-1))).Put(&whole)
+		poolOf[T](bits.Len(uint(cap(s) - 1))).Put(&whole)
 	}
 }
 

@@ -41,8 +41,9 @@ type controller struct {
 type source struct{ graph.Watch }
 
 func (c *controller) Signature() uint64 {
-	return scratch.Mix(uint64(len(c.Watches)), uint64(c.At.Syntax))
-}                                   //nolint:gosec // It is not negative.
+	return scratch.Mix(uint64(len(c.Watches)), uint64(c.At.Syntax)) //nolint:gosec // It is not negative.
+}
+
 func (s *source) Signature() uint64 { return walk.Hash(s.Kind) }
 
 // wiringCall runs a call that sets up a controller.
