@@ -136,7 +136,7 @@ func (t *Table) Restrict(c Cond, v Var, holds bool) Cond {
 // RestrictAll gives c with each chosen variable fixed. Those below floor are not.
 func (t *Table) RestrictAll(c Cond, floor Var, holds bool, chosen func(Var) bool) Cond {
 	t.seen.Clear()
-	return t.restrict(c, floor, holds, chosen)
+	return t.restrict(c, max(floor, 1), holds, chosen)
 }
 
 func (t *Table) restrict(c Cond, floor Var, holds bool, chosen func(Var) bool) Cond {

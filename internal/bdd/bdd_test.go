@@ -87,6 +87,13 @@ func TestFormulasMatchTheirTruthTables(t *testing.T) {
 	}
 }
 
+func TestRestrictByTheTopOfAConstant(t *testing.T) {
+	table := bdd.New()
+	if c := table.Is(1); table.Restrict(c, table.Top(bdd.False), true) != c {
+		t.Error("the formula has changed")
+	}
+}
+
 func TestTrialRunsOutOfSteps(t *testing.T) {
 	table := bdd.New()
 	parity := func() {

@@ -13,8 +13,9 @@ import (
 // There may be no such path: then nothing can happen on them.
 type Paths struct {
 	*Event
-	// Given is the condition. It does not say where no call may fail, which smooth does.
-	Given  Cond
+	// Given is the condition. By itself it leaves out what [Paths.SmoothSince] has added.
+	Given Cond
+	// smooth is where no call fails.
 	smooth stretch
 }
 

@@ -9,6 +9,7 @@ import (
 // Most sweeps soon come to a join with the same formula as an earlier one, and would end as that did.
 
 // ending is how a sweep ended. Only one that sought a shortcut has the last three fields.
+// Unsure covers the whole of that sweep. A later one that adopts it may so be unsure without need, which only costs time.
 type ending struct {
 	found     bool
 	shortcut  *Node

@@ -20,9 +20,7 @@ type funcLowerer struct {
 	// captures are the variables of enclosing functions that the body uses.
 	captures []*types.Var
 	results  []*types.Var
-	// start is where the innermost block begins on the stack.
-	start int
-	jumps jumps
+	jumps    jumps
 	// inner counts the literals and initialisers inside the function.
 	inner int
 	last  ast.Stmt
@@ -41,7 +39,7 @@ func (p *packageLowerer) newFunc(parent *funcLowerer, id string, source ast.Node
 }
 
 func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockStmt) {
-	f.start = len(f.block)
+	start := len(f.block)
 	role, contract := f.types.RoleOf(name, sig)
 	if f.fn.Role = role; contract != nil {
 		f.fn.MakeEntry(contract)
@@ -64,7 +62,7 @@ func (f *funcLowerer) lower(name string, sig *types.Signature, body *ast.BlockSt
 	}
 	f.statements(body.List)
 	f.emit(ir.Node{Op: ir.Return, Flags: ir.Final})
-	f.fn.Body = f.popBlock(f.start)
+	f.fn.Body = f.popBlock(start)
 }
 
 func (f *funcLowerer) parameter(v *types.Var) {
@@ -144,10 +142,8 @@ func (f *funcLowerer) emit(node ir.Node) { f.block = append(f.block, node) }
 
 // collect runs lower and returns the statements that it emitted.
 func (f *funcLowerer) collect(lower func()) ir.Node {
-	outer, start := f.start, len(f.block)
-	f.start = start
+	start := len(f.block)
 	lower()
-	f.start = outer
 	return operation(ir.Seq, f.popBlock(start)...)
 }
 

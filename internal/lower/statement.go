@@ -139,9 +139,6 @@ func (f *funcLowerer) store(target ast.Expr, value ir.Node) {
 		f.overwrite(place, value, t)
 		return
 	case !isVariable && f.isObjectValue(t) && (throughPointer || library.IsObjectMeta(t)):
-		if library.IsObjectMeta(t) && f.asNewObject(place, value) {
-			return
-		}
 		node.Flags = ir.Whole
 	case throughPointer && isStruct(t):
 		node = unknownCall("", place, value)
@@ -211,7 +208,7 @@ func (f *funcLowerer) returned(stmt *ast.ReturnStmt) {
 	if len(stmt.Results) > 0 {
 		node.Operands = f.values(stmt.Results, len(f.results))
 	}
-	if call, ok := soleCall(stmt.Results); ok && len(f.block) > f.start {
+	if call, ok := soleCall(stmt.Results); ok && len(f.block) > 0 {
 		if last := &f.block[len(f.block)-1]; last.Op == ir.Call && f.out.Syntax[last.Syntax] == call {
 			last.Flags |= ir.Tail
 		}

@@ -33,7 +33,8 @@ func Make[T any](n int) []T {
 	return fresh
 }
 
-// Free takes back what [Make] or [Append] gave, or nil. Nothing past its length may have been set, and none of it may be used again.
+// Free takes back what [Make] or [Append] gave, or nil. None of it may be used again.
+// It zeroes s only up to its length, so a slice that has been shortened must be passed as s[:cap(s)].
 func Free[T any](s []T) {
 	if cap(s) > 0 {
 		clear(s)

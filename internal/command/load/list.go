@@ -86,6 +86,7 @@ func listByName(ctx context.Context, cfg Config, env func() (*environment, error
 	for _, pkg := range result.packages {
 		switch {
 		case pkg.DepOnly:
+			continue
 		case pkg.Dir != folders[pkg.ImportPath]:
 			return nil
 		case pkg.Error == nil:
@@ -95,8 +96,9 @@ func listByName(ctx context.Context, cfg Config, env func() (*environment, error
 		default:
 			return nil
 		}
+		delete(folders, pkg.ImportPath)
 	}
-	if !matches {
+	if !matches || len(folders) > 0 { // the go command takes some import paths for patterns
 		return nil
 	}
 	return result
