@@ -75,9 +75,10 @@ type conjunction struct {
 	round        uint32
 }
 
-// The sizes of an index. Most hits in the cache of conjunctions are on recent entries. So that has smallCache
-// entries, which fit in the processor's cache, until it is a sixteenth of the hash table.
+// The sizes of an index. A package may have thousands of tables, so it begins at firstSize. Most hits in the cache of conjunctions
+// are on recent entries. So that grows only to smallCache, which fits in the processor's cache, until it is a sixteenth of the hash table.
 const (
+	firstSize  = 1 << 6
 	smallIndex = 1 << 10
 	smallCache = 1 << 11
 )
@@ -86,9 +87,9 @@ const (
 func (in *index) begin(first int) {
 	if in.round++; in.round == 0 || in.unique == nil {
 		in.free()
-		*in = index{unique: scratch.Make[entry](smallIndex), computed: scratch.Make[conjunction](smallCache), round: 1}
+		*in = index{unique: scratch.Make[entry](firstSize), computed: scratch.Make[conjunction](firstSize), round: 1}
 	}
-	in.first, in.unique, in.computed = first, in.unique[:smallIndex], in.computed[:smallCache]
+	in.first, in.unique, in.computed = first, in.unique[:min(len(in.unique), smallIndex)], in.computed[:min(len(in.computed), smallCache)]
 }
 
 func (in *index) free() {
@@ -162,7 +163,7 @@ func (t *Table) grow(in *index) {
 	if size < 1<<16 {
 		size *= 2
 	}
-	in.unique, in.computed = resized(in.unique, size), resized(in.computed, max(smallCache, size/16))
+	in.unique, in.computed = resized(in.unique, size), resized(in.computed, max(min(2*size, smallCache), size/16))
 	for i := in.first; i < len(t.nodes); i++ {
 		slot, tag := t.find(in, t.nodes[i])
 		*slot = entry{in.round, tag | uint32(i)} //nolint:gosec // MaxNodes bounds it.

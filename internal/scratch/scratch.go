@@ -53,7 +53,7 @@ func Append[T any](s []T, v T) []T {
 
 func grown[T any](s []T) []T {
 	defer Free(s)
-	return append(Make[T](max(2*len(s), chunkLength))[:0], s...)
+	return append(Make[T](max(2*len(s), firstLength))[:0], s...)
 }
 
 // Arena makes values that are all freed together. The zero arena is ready for use.
@@ -63,8 +63,11 @@ type Arena[T any] struct {
 	spare []T
 }
 
-// chunkLength is small, as most walks are.
-const chunkLength = 128
+// The first chunk is short, as most walks are. Each of the next few is twice as long as the one before.
+const (
+	firstLength = 16
+	doublings   = 3
+)
 
 // New gives a pointer to a zero value.
 func (a *Arena[T]) New() *T { return &a.Make(1)[0] }
@@ -72,7 +75,7 @@ func (a *Arena[T]) New() *T { return &a.Make(1)[0] }
 // Make gives n zero values.
 func (a *Arena[T]) Make(n int) []T {
 	if n > len(a.spare) {
-		a.spare = Make[T](max(n, chunkLength))
+		a.spare = Make[T](max(n, firstLength<<min(len(a.chunks), doublings)))
 		a.chunks = append(a.chunks, a.spare)
 	}
 	made := a.spare[:n:n]
